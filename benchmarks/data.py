@@ -1,0 +1,54 @@
+"""Seeded inputs for the benchmarks."""
+
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+CATALOGUE = 1_000_003  # a prime, so that stepping through it never repeats an item
+
+
+def lists_and_truth(lists: int, length: int, relevant: int) -> tuple[pa.Table, pa.Table]:
+    """Lists of distinct items, and `relevant` items for each, of which about half are listed."""
+    random = np.random.default_rng(lists + length)
+    start = random.integers(CATALOGUE, size=(lists, 1))
+    stride = random.integers(1, CATALOGUE, size=(lists, 1))
+    scores = -np.sort(-random.normal(10, 3, size=(lists, length)), axis=1)
+    rankings = pa.table(
+        {
+            "user_id": np.repeat(np.arange(lists), length),
+            "item_id": ((start + stride * np.arange(length)) % CATALOGUE).ravel(),
+            "rank": np.tile(np.arange(1, length + 1), lists),
+            "score": scores.round(6).ravel(),
+        }
+    )
+    gaps = random.geometric(min(1, relevant / (2 * length)), size=(lists, relevant))
+    truth = pa.table(
+        {
+            "user_id": np.repeat(np.arange(lists), relevant),
+            "item_id": ((start + stride * (gaps.cumsum(axis=1) - 1)) % CATALOGUE).ravel(),
+        }
+    )
+    return rankings, truth
+
+
+def write_parquet(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path, Path]:
+    paths = folder / f"lists-{lists}x{length}.parquet", folder / f"truth-{lists}x{length}.parquet"
+    if not all(path.exists() for path in paths):
+        rankings, truth = lists_and_truth(lists, length, relevant)
+        pq.write_table(rankings.drop_columns("score"), paths[0])
+        pq.write_table(truth, paths[1])
+    return paths
+
+
+def write_trec(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path, Path]:
+    paths = folder / f"{lists}x{length}.run", folder / f"{lists}x{length}.qrels"
+    if not all(path.exists() for path in paths):
+        rankings, truth = map(duckdb.from_arrow, lists_and_truth(lists, length, relevant))
+        run = rankings.select("user_id, 'Q0', 'D' || item_id, rank, score, 'bench'")
+        qrels = truth.select("user_id, 0, 'D' || item_id, 1 + item_id % 3")
+        for table, path in zip((run, qrels), paths, strict=True):
+            table.write_csv(str(path), sep=" ", header=False)
+    return paths

@@ -1,0 +1,3 @@
+from probe_sql.cli import main
+
+main()

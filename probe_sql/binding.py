@@ -1,0 +1,161 @@
+"""Gives each role of a source its column, or the user's expression."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from probe_sql import expressions, roles
+from probe_sql.engines import Engine
+from probe_sql.errors import InputError, shortened, suggestion
+from probe_sql.options import listed
+from probe_sql.tables import Table, Uses, folded
+
+
+@dataclass
+class Binding:
+    option: str
+    table: Table
+    roles: dict[str, list[str]] = field(default_factory=dict)  # columns or expressions
+    guessed_tiers: dict[str, int] = field(default_factory=dict)
+    used_keys: set[str] = field(default_factory=set)
+
+    def describe(self) -> str:
+        pairs = (f"{role} = {', '.join(parts)}" for role, parts in self.roles.items())
+        return f"{self.table.label}: {'; '.join(pairs)}"
+
+
+def mapped_columns(given: Mapping[str, Any], dialect: str) -> dict[str, list[str]]:
+    """`-c` as lists of parts, under checked keys. An empty list switches a role off."""
+    mapping = {}
+    for key, value in given.items():
+        option, _, role = key.strip().lower().rpartition(".")
+        if option and option not in roles.ROLES:
+            raise InputError(f"-c {key}: no source is called that. {suggestion(option, roles.ROLES)}")
+        known = roles.ROLES.get(option) or [r for some in roles.ROLES.values() for r in some]
+        if role not in known:
+            raise InputError(f"-c {key}: there is no such role. {suggestion(role, known)}")
+        texts = expressions.split(value, dialect) if isinstance(value, str) else listed(value)
+        parts = [str(text) for text in texts if text != ""]
+        if len(parts) > 1 and role not in roles.COMPOUND:
+            raise InputError(f"-c {key} takes one column or expression, not {len(parts)}.")
+        mapping[key.strip().lower()] = parts
+    return mapping
+
+
+def bind(
+    option: str, table: Table, mapping: Mapping[str, list[str]], skip: set[str], dialect: str
+) -> Binding:
+    binding = Binding(option, table)
+    open_roles = []
+    for role in (role for role in roles.ROLES[option] if role not in skip):
+        key = f"{option}.{role}" if f"{option}.{role}" in mapping else role
+        # An unscoped mapping is for the sources that have its columns.
+        if key in mapping and (key != role or not missing(table, mapping[key], dialect)):
+            check_present(table, mapping[key], f"-c {key}", dialect)
+            binding.used_keys.add(key)
+            if mapping[key]:
+                binding.roles[role] = [table.column(part) or part for part in mapping[key]]
+        else:
+            open_roles.append(role)
+    taken = {parts[0] for parts in binding.roles.values() if len(parts) == 1}
+    for role in open_roles:
+        if not {"rank", "score"} <= {role, *binding.roles}:
+            guess(binding, role, taken)
+    if {"rank", "score"} <= binding.roles.keys():
+        raise InputError(f"{table.label}: map either rank or score with -c, not both.")
+    return binding
+
+
+def guess(binding: Binding, role: str, taken: set[str]) -> None:
+    table = binding.table
+    for tier, names in enumerate(roles.tiers(binding.option, role)):
+        fits = [name for name in table.columns or () if folded(name) in names and name not in taken]
+        if len(fits) > 1:
+            raise InputError(
+                f"{table.label}: both {fits[0]} and {fits[1]} could be the {role}. "
+                f"Choose with -c {role}={fits[0]}."
+            )
+        if fits:
+            binding.roles[role] = fits
+            if not table.positional:
+                binding.guessed_tiers[role] = tier
+            return
+
+
+def missing(table: Table, parts: Sequence[str], dialect: str) -> list[str]:
+    """The columns that `parts` name and the table lacks."""
+    lacking: list[str] = []
+    have = {name.lower() for name in table.columns or ()}
+    for part in (part for part in parts if not table.column(part)):
+        if re.fullmatch(r"[^\W\d][\w ]*", part) and not re.search(r"(?i)\b(and|or|not|is|case|like|true)\b", part):
+            lacking.append(part)
+        else:
+            names = expressions.column_names(part, dialect)
+            lacking += sorted(name for name in names if name.lower() not in have)
+    return lacking
+
+
+def check_present(table: Table, parts: Sequence[str], flag: str, dialect: str) -> None:
+    for name in missing(table, parts, dialect):
+        hint = suggestion(name, table.columns or ())
+        raise InputError(f"{flag}: {table.label} has no column {shortened(name)}. {hint}")
+
+
+def check_required(binding: Binding) -> None:
+    table = binding.table
+    for role in roles.REQUIRED[binding.option]:
+        if role not in binding.roles:
+            columns = shortened(", ".join(table.columns or ()), 300)
+            raise InputError(
+                f"{table.label}: no {role} column among {columns}. Name it with -c {role}=COLUMN."
+            )
+
+
+def check_tiers(left: Binding, right: Binding) -> None:
+    """Two tables are never joined on columns of different tiers by guess."""
+    for role in left.guessed_tiers.keys() & right.guessed_tiers.keys() & {"query", "item"}:
+        if left.guessed_tiers[role] != right.guessed_tiers[role]:
+            (ours,), (theirs,) = left.roles[role], right.roles[role]
+            raise InputError(
+                f"The {role} would be {ours} in {left.table.label} but {theirs} in "
+                f"{right.table.label}, which may be different things. Say which to join, as in "
+                f"-c {left.option}.{role}={ours} -c {right.option}.{role}={theirs}."
+            )
+
+
+def for_macros(
+    binding: Binding, slices: Sequence[str], where: str | None, engine: Engine
+) -> dict[str, Any]:
+    """The bound source that sql/macros/inputs/bind.sql describes."""
+    table = binding.table
+    for part in slices:
+        check_present(table, [part], "--by", engine.dialect)
+    slices = [table.column(part) or part for part in slices]
+    parts = [*(part for some in binding.roles.values() for part in some), *slices]
+    computed = [part for part in dict.fromkeys(parts) if part not in (table.columns or ())]
+    if table.typed:
+        table = table.typed(Uses(binding.roles, list(slices), computed + listed(where)))
+    kinds = dict(table.columns or {})
+    if computed:
+        selected = ", ".join(f"({sql}\n) AS part_{index}" for index, sql in enumerate(computed))
+        kinds |= zip(computed, engine.describe(table, selected).values(), strict=True)
+
+    def column(part: str) -> dict[str, Any]:
+        plain = part not in computed
+        sql = engine.macros.quoted(part) if plain else part
+        return {"sql": sql, "type": kinds[part], "simple": plain, "name": part}
+
+    return {
+        "from": table.sql,
+        "name": table.name,
+        "label": table.label,
+        "read_once": table.read_once,
+        "slices": list(map(column, slices)),
+        "columns": {
+            role: column(some[0])
+            if len(some) == 1
+            else {"parts": list(map(column, some)), "type": "text"}
+            for role, some in binding.roles.items()
+        },
+    }

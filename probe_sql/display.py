@@ -1,0 +1,89 @@
+"""Tables for people: a column per metric."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tabulate import tabulate
+
+from probe_sql.escaping import markdown_text, printable
+from probe_sql.result import Result
+
+
+def widened(result: Result) -> tuple[list[str], list[list[str]], int]:
+    """The header, the rows, and how many columns at the left say what a row is about."""
+    keys = result.columns.index("metric")
+    rows: list[tuple[tuple[Any, ...], dict[str, str], dict[str, str]]] = []
+    for record in result.records:
+        about, row = record[:keys], dict(zip(result.columns[keys:], record[keys:], strict=True))
+        metric = row.pop("metric")
+        # Ranks may hold one query twice, so a metric that comes again starts a row too.
+        if not rows or rows[-1][0] != about or metric in rows[-1][1]:
+            rows.append((about, {}, {}))
+        _, values, counts = rows[-1]
+        values[metric] = decimal(row.pop("value"))
+        counts["predictions" if metric.startswith("probe(") else "n"] = f"{row.pop('n'):,}"
+        if "skipped" in row:
+            counts["skipped"] = f"{row.pop('skipped'):,}"
+        values |= {f"{metric} {name}": decimal(value) for name, value in row.items()}
+    if all(c.get("predictions") == c.get("n", c.get("predictions")) for _, _, c in rows):
+        for _, _, counts in rows:
+            counts["n"] = counts.pop("predictions")
+    counted = [name for name in ("n", "predictions", "skipped") if name in rows[0][2]]
+    cells = [
+        [
+            *("(empty)" if key is None else str(key) for key in about),
+            *values.values(),
+            *(counts[name] for name in counted),
+        ]
+        for about, values, counts in rows
+    ]
+    return [*result.columns[:keys], *rows[0][1], *counted], cells, keys
+
+
+def decimal(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:.4f}" if value == 0 or abs(value) >= 0.00005 else f"{value:.1e}"
+
+
+def laid_out(
+    header: list[str], cells: list[list[str]], keys: int, style: str, escape: Callable[[str], str]
+) -> str:
+    return tabulate(
+        [[*map(escape, row[:keys]), *row[keys:]] for row in cells],
+        headers=list(map(escape, header)),
+        tablefmt=style,
+        colalign=["left"] * keys + ["right"] * (len(header) - keys),
+        disable_numparse=True,
+    )
+
+
+def terminal_table(result: Result, width: int | None = None) -> str:
+    """Columns that do not fit in `width` go on in another table below."""
+    header, cells, keys = widened(result)
+    widths = [
+        max(len(name) + 2, *(len(row[at]) for row in cells)) + 2 for at, name in enumerate(header)
+    ]
+    blocks: list[list[int]] = []
+    for at in range(keys, len(header)):
+        if not blocks or (width and sum(widths[i] for i in blocks[-1]) + widths[at] > width):
+            blocks.append(list(range(keys)))
+        blocks[-1].append(at)
+    return "\n\n".join(
+        laid_out(
+            [header[at] for at in block],
+            [[row[at] for at in block] for row in cells],
+            keys,
+            "simple",
+            printable,
+        )
+        for block in blocks
+    )
+
+
+def markdown_table(result: Result) -> str:
+    return laid_out(*widened(result), "pipe", markdown_text)
+
+
+def latex_table(result: Result) -> str:
+    return laid_out(*widened(result), "latex_booktabs", printable)

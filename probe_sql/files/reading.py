@@ -1,0 +1,29 @@
+"""What the readers of files share."""
+
+import glob
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Reading:
+    """The options that bear on how a source's files are read."""
+
+    option: str
+    mapping: Mapping[str, list[str]]
+    encodings: Sequence[str] = ()
+    decimal: str | None = None
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def path_list(paths: Iterable[Path]) -> str:
+    """The paths for a reader, which would take `*`, `?` and `[` in a name as a pattern."""
+    return "[" + ", ".join(literal(glob.escape(str(path))) for path in paths) + "]"

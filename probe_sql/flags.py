@@ -1,0 +1,86 @@
+"""The flags that commands share."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from pathlib import Path
+from typing import Any
+
+import click
+from click import option
+
+from probe_sql.engines import DIALECTS
+from probe_sql.output import FORMATS
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    return lambda function: reduce(lambda f, decorate: decorate(f), reversed(decorators), function)
+
+
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+def pairs(_context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> Any:
+    split = [text.partition("=") for text in given]
+    if not all(equals for _, equals, _ in split):
+        raise click.BadParameter(f"write it as {flag.metavar}")
+    if len({name for name, _, _ in split}) < len(split):
+        raise click.BadParameter("one name is given twice")
+    return {name: value for name, _, value in split} or None
+
+
+# Every source may be repeated here, so that a second one is refused, not silently preferred.
+source = partial(option, metavar="SOURCE", multiple=True)
+switch = partial(option, is_flag=True, default=None)
+numbers = partial(option, multiple=True, metavar="LIST")
+
+# fmt: off
+inputs = together(
+    source("--rankings", help="Lists: query, item, and rank or score. Repeat it for several runs, each a SOURCE or NAME=SOURCE."),
+    source("--relevance", help="Judgments: query, item, optional grade. Every judged query counts."),
+    source("--clicks", help="Clicks: query, item, optional grade. Every served list counts."),
+    source("--ranks", help="One row per prediction, with the rank of its true answer."),
+    source("--train", help="A knowledge graph's training triples, for PROBE."),
+    source("--known", help="More true triples, left out of the candidates. Repeatable."),
+    option("--graph", metavar="DIR", help="Short for --train DIR/train.txt --known DIR/valid.txt --known DIR/test.txt."),
+    source("--popularity", help="Item and a count, or one row per interaction, for PROBE."),
+    option("-c", "--column", "columns", multiple=True, metavar="ROLE=EXPR", callback=pairs, help="The column, columns or SQL expression for a role. Repeatable."),
+    option("--encoding", multiple=True, metavar="[FILE=]NAME", help="Encoding of text files that are not Unicode, such as cp1252."),
+    option("--decimal", type=choice("point", "comma"), help="The decimal mark of text files, where they leave it open."),
+    option("--where", metavar="EXPR", help="Keep only these rows of the rankings or ranks."),
+)
+rules = together(
+    option("--queries", type=choice("judged", "served", "common", "relevant"), help="Which queries count. Default: judged with --relevance, else served."),
+    option("--min-grade", type=float, help="The lowest relevant grade. Default: any above 0."),
+    option("--first-rank", type=int, metavar="0|1", help="The number of the first position. Default: 1."),
+    switch("--renumber", help="Close the gaps between positions."),
+    option("--ties", type=choice("optimistic", "pessimistic"), help="Among equal scores, put higher grades first or last. Default: by item id, as trec_eval."),
+    option("--candidates", type=int, metavar="N", help="PROBE's number of candidates, or the size of the catalogue."),
+    option("--side", type=choice("head", "tail"), help="The end that was predicted, for ranks with no side column."),
+    option("--max-bad", type=float, metavar="SHARE", help="Leave out up to this share of a run's lists when they are bad. Default: refuse."),
+    switch("--allow-unmatched", help="Go on when the sources' ids do not seem to match."),
+)
+metrics = together(
+    option("-m", "--metric", "metrics", multiple=True, metavar="NAME(PARAM=VALUE)@K", help="A metric. Repeatable. Default: hit_rate@1,3,5,10, mrr, ndcg@10, and probe where its N is known."),
+    numbers("-k", help="Cutoffs for the metrics that name none, such as 1,5,10."),
+    numbers("--alpha", help="PROBE's sharpness, from -16 to 16, such as 1,0,-1."),
+    numbers("--beta", help="PROBE's weight against popularity, from 0 to 8, such as 0,0.4,0.8."),
+    option("--by", multiple=True, metavar="COLUMN", help="Slice by a property of a list: a column, or NAME=EXPR. Repeatable."),
+)
+engine = together(
+    option("--dialect", type=choice(*DIALECTS), help="The engine. Default: duckdb."),
+    option("--connection", envvar="PROBE_SQL_CONNECTION", metavar="FILE", help="The DuckDB file that holds the tables."),
+)
+job = together(inputs, rules, metrics, engine)
+breakdown = together(
+    switch("--per-query", help="One row for each query."),
+    switch("--parts", help="Add each value's numerator and denominator."),
+)
+output_file = option("-o", "--output", "output_path", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file, not to standard output.")
+output = together(
+    option("--format", type=choice(*FORMATS), help="Default: table, or what the extension of -o says."),
+    output_file,
+)
+# fmt: on

@@ -1,0 +1,84 @@
+"""From `NAME(param=value)@K` and the lists of -k, --alpha and --beta to calls of metric macros."""
+
+import math
+import re
+from collections.abc import Mapping
+from itertools import product
+from typing import Any
+
+from probe_sql.errors import InputError, shortened, suggestion
+from probe_sql.macros import Macros, metric_names
+from probe_sql.options import listed
+
+ALIASES = {"hits": "hit_rate", "success": "hit_rate"}
+FORM = re.compile(r"(?P<name>\w+)(?:\((?P<parameters>[^()]*)\))?(?:@(?P<k>[^@()]+))?")
+DIALS = ("k", "alpha", "beta")
+MAX_METRICS = 10_000
+
+Metric = dict[str, Any]
+
+
+def chosen_metrics(options: Mapping[str, Any], macros: Macros) -> list[Metric]:
+    dials = {name: values(options[name]) for name in DIALS if name in options}
+    names = listed(options.get("metrics"))
+    optional = not names and not dials.keys() - {"k"}
+    if not names:
+        names = [metric["name"] for metric in macros.default_metrics()]
+        # The dials reach only what a name leaves open.
+        names = [re.sub(r"\(.*|@.*" if "k" in dials else r"\(.*", "", name) for name in names]
+    calls = [parsed(name, macros) for name in dict.fromkeys(map(str, names))]
+
+    grids = [
+        {dial: dials[dial] for dial in dials if dial in macro.arguments} | parameters
+        for macro, parameters in calls
+    ]
+    for dial in dials.keys() - {name for macro, _ in calls for name in macro.arguments}:
+        flag = "-k" if dial == "k" else f"--{dial}"
+        raise InputError(f"{flag} applies to none of the metrics: {', '.join(names)}.")
+    if (size := sum(math.prod(map(len, grid.values())) for grid in grids)) > MAX_METRICS:
+        raise InputError(f"That is {size:,} metrics; one call takes up to {MAX_METRICS:,}.")
+    metrics = [
+        macro(**dict(zip(grid, cell, strict=True)))
+        for (macro, _), grid in zip(calls, grids, strict=True)
+        for cell in product(*grid.values())
+    ]
+    return [metric | {"if_possible": optional and "alpha" in metric} for metric in metrics]
+
+
+def parsed(text: str, macros: Macros) -> tuple[Any, dict[str, list[Any]]]:
+    """A metric's macro, and the values that its name gives to each parameter."""
+    form = FORM.fullmatch("".join(text.lower().split()))
+    if not form:
+        raise InputError(
+            f'"{shortened(text)}" is not a metric. Write NAME, NAME@K or NAME(param=value)@K, '
+            "with one -m for each."
+        )
+    name = ALIASES.get(form["name"], form["name"])
+    if name not in metric_names():
+        raise InputError(f"Unknown metric {shortened(name)}. {suggestion(name, metric_names())}")
+    macro: Any = getattr(macros, name)
+    pairs = [pair.partition("=")[::2] for pair in (form["parameters"] or "").split(",") if pair]
+    parameters: dict[str, list[Any]] = {}
+    for key, value in pairs + ([("k", form["k"])] if form["k"] else []):
+        if key == "k" and key not in macro.arguments:
+            raise InputError(f"{name} takes no cutoff.")
+        if key not in macro.arguments:
+            raise InputError(f"{name} has no parameter {key}. {suggestion(key, macro.arguments)}")
+        if key in parameters:
+            raise InputError(f"{shortened(text)} gives {key} twice.")
+        parameters[key] = values(value)
+    return macro, parameters
+
+
+def values(given: Any) -> list[Any]:
+    """A comma-separated text or a sequence, as numbers and booleans where they are such."""
+    several = given.tolist() if hasattr(given, "tolist") else given
+    return [scalar(word) for item in listed(several) for word in str(item).split(",")]
+
+
+def scalar(word: str) -> Any:
+    try:
+        number = float(word)
+    except ValueError:
+        return {"true": True, "false": False}.get(word, word.strip("'\""))
+    return int(number) if number.is_integer() else number

@@ -1,0 +1,51 @@
+"""Puts the statement's counts into words."""
+
+from typing import Any
+
+COUNTS = {
+    "lists_left_out": "lists left out, for want of judgments or of a relevant item: {:,}",
+    "unlisted_scored_0": "judged queries with no list, scored 0: {:,}",
+    "unlisted_left_out": "judged or clicked queries with no list, left out: {:,}",
+    "tied_items": "relevant items whose position a tie decided (see --ties): {:,}",
+}
+MAX_PROBE_NOTES = 6
+
+
+def count_notes(columns: list[str], rows: list[tuple[Any, ...]], start: int) -> list[str]:
+    """Notes from the columns at `start` and after. A run's counts are on each of its rows."""
+    by_run = {row[0]: dict(zip(columns[start:], row[start:], strict=True)) for row in runs(rows)}
+    notes = [
+        f"{run}: {wording.format(counts[name])}"
+        for run, counts in by_run.items()
+        for name, wording in COUNTS.items()
+        if counts.get(name)
+    ]
+    if "skipped" in columns:
+        at, metric = columns.index("skipped"), columns.index("metric")
+        if skipped := sum(row[at] for row in rows if row[metric] == rows[0][metric]):
+            notes.append(f"bad lists left out (--max-bad): {skipped:,}")
+    return notes + (probe_notes(columns, rows) if "upper_bound" in columns[start:] else [])
+
+
+def runs(rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    return list({row[0]: row for row in rows}.values())
+
+
+def probe_notes(columns: list[str], rows: list[tuple[Any, ...]]) -> list[str]:
+    notes = []
+    keys = columns.index("metric") + 1
+    for values in rows:
+        row = dict(zip(columns, values, strict=True))
+        where = " ".join(str(key) for key in values[:keys] if key is not None)
+        if row["upper_bound"] is not None and row["upper_bound"] > row["value"]:
+            notes.append(
+                f"{where}: items that the lists lack scored 0; had each come next, "
+                f"it would be {row['upper_bound']:.4f} (missing=best)"
+            )
+        if row.get("unpopular_share"):
+            notes.append(
+                f"{where}: {row['unpopular_share']:.1%} of the weight is on items of popularity 0"
+            )
+        if len(notes) > MAX_PROBE_NOTES:
+            return [*notes[:MAX_PROBE_NOTES], "and so on: `compile` gives these for every row"]
+    return notes

@@ -1,0 +1,119 @@
+"""From the user's options to the arguments of the macros."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from probe_sql import binding, roles
+from probe_sql.binding import Binding
+from probe_sql.engines import Engine
+from probe_sql.errors import InputError
+from probe_sql.files import Reading
+from probe_sql.metrics import chosen_metrics
+from probe_sql.options import MACRO_OPTIONS, listed
+from probe_sql.sources import named_sources, open_table
+
+RUN_OPTIONS = ("rankings", "ranks")
+REPEATABLE = (*RUN_OPTIONS, "known")
+
+
+@dataclass
+class Plan:
+    arguments: dict[str, Any]
+    notes: list[str]
+
+
+def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
+    metrics = chosen_metrics(options, engine.macros)
+    options = with_graph_files(options)
+    mapping = binding.mapped_columns(options.get("columns", {}), engine.dialect)
+    slices = slices_by_name(options.get("by"))
+    arguments = {name: options[name] for name in MACRO_OPTIONS if name in options}
+    arguments |= {
+        "metrics": metrics,
+        "columns": mapping,
+        "by": slices,
+        "closed_graph": "graph" in options,
+        "named_sources": any(
+            name for option in RUN_OPTIONS for name, _ in named_sources(options.get(option))
+        ),
+    }
+    bindings = [
+        found
+        for option in roles.ROLES
+        if option in options
+        for found in bind_option(option, options, mapping, engine)
+    ]
+    check_together(bindings, mapping, engine.dialect)
+    notes = []
+    for found in bindings:
+        table, is_run = found.table, found.option in RUN_OPTIONS
+        source = {"from": table.sql, "name": table.name, "label": table.label}
+        if table.columns is not None:
+            filters = (list(slices.values()), options.get("where")) if is_run else ([], None)
+            source = binding.for_macros(found, *filters, engine)
+            notes += [*table.notes, found.describe()]
+        if found.option in REPEATABLE:
+            arguments.setdefault(found.option, []).append(source)
+        else:
+            arguments[found.option] = source
+    return Plan(arguments, notes)
+
+
+def with_graph_files(options: Mapping[str, Any]) -> Mapping[str, Any]:
+    if "graph" not in options:
+        return options
+    if "train" in options:
+        raise InputError("--graph already stands for --train DIR/train.txt: give only one of them.")
+    train, *known = (Path(options["graph"], f"{name}.txt") for name in ("train", "valid", "test"))
+    for path in (path for path in (train, *known) if not path.is_file()):
+        raise InputError(f"--graph: there is no {path}. Name the files with --train and --known.")
+    return {**options, "train": train, "known": known + listed(options.get("known"))}
+
+
+def slices_by_name(given: Any) -> dict[str, str]:
+    """Each `--by COLUMN` or `--by NAME=EXPRESSION`, as the SQL under its name."""
+    if isinstance(given, Mapping):
+        return dict(given)
+    matches = [(by, re.fullmatch(r"(\w+)=(.+)", by, re.DOTALL)) for by in map(str, listed(given))]
+    return dict((named[1], named[2]) if named else (by, by) for by, named in matches)
+
+
+def bind_option(
+    option: str, options: Mapping[str, Any], mapping: Mapping[str, list[str]], engine: Engine
+) -> list[Binding]:
+    sources = named_sources(options[option])
+    if not sources or (len(sources) > 1 and option not in REPEATABLE):
+        raise InputError(f"--{option} takes one source, not {len(sources)}.")
+    separate_truth = option == "rankings" and options.keys() & {"relevance", "clicks"}
+    skip = {"grade"} if separate_truth else set()
+    reading = Reading(option, mapping, listed(options.get("encoding")), options.get("decimal"))
+    bindings = []
+    for name, source in sources:
+        table = open_table(source, reading, engine)
+        table = replace(table, name=name or table.name)
+        if option in RUN_OPTIONS and any(other.table.name == table.name for other in bindings):
+            raise InputError(
+                f"Two runs are named {table.name}. Name them, as in --{option} NAME=SOURCE."
+            )
+        bindings.append(
+            Binding(option, table, used_keys=set(mapping))
+            if table.columns is None
+            else binding.bind(option, table, mapping, skip, engine.dialect)
+        )
+    return bindings
+
+
+def check_together(bindings: list[Binding], mapping: Mapping[str, list[str]], dialect: str) -> None:
+    used = {key for found in bindings for key in found.used_keys}
+    for key in mapping.keys() - used:
+        for found in (found for found in bindings if key in roles.ROLES[found.option]):
+            binding.check_present(found.table, mapping[key], f"-c {key}", dialect)
+        raise InputError(f"-c {key} applies to none of the sources given.")
+    for found in (found for found in bindings if found.table.columns is not None):
+        binding.check_required(found)
+        for run in (run for run in bindings if run.option in RUN_OPTIONS):
+            if found.option not in RUN_OPTIONS:
+                binding.check_tiers(run, found)

@@ -1,0 +1,57 @@
+"""What a job returns."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from probe_sql.errors import suggestion
+
+
+@dataclass(repr=False)
+class Result:
+    columns: list[str]
+    records: list[tuple[Any, ...]]
+    sql: str
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def rows(self) -> list[dict[str, Any]]:
+        """The long rows, as dicts."""
+        return [dict(zip(self.columns, record, strict=True)) for record in self.records]
+
+    def __getitem__(self, metric: str) -> Any:
+        """A metric's value: a float for one run and no slice, else a dict by run and slice."""
+        at = self.columns.index("metric")
+        values = {record[:at]: record[at + 1] for record in self.records if record[at] == metric}
+        if not values:
+            raise KeyError(f"No metric {metric}. {suggestion(metric, self.column('metric'))}")
+        if at > 1:
+            return values
+        return next(iter(values.values())) if len(values) == 1 else {k[0]: v for k, v in values.items()}
+
+    def column(self, name: str) -> list[Any]:
+        at = self.columns.index(name)
+        return [record[at] for record in self.records]
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame(self._by_column())
+
+    def to_polars(self) -> Any:
+        import polars
+
+        return polars.DataFrame(self._by_column())
+
+    def to_arrow(self) -> Any:
+        import pyarrow
+
+        return pyarrow.table(self._by_column())
+
+    def _by_column(self) -> dict[str, list[Any]]:
+        return {name: self.column(name) for name in self.columns}
+
+    def __repr__(self) -> str:
+        from probe_sql.display import terminal_table
+
+        return terminal_table(self)

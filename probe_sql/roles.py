@@ -1,0 +1,48 @@
+"""Which roles each source has, and the column names that fill a role by themselves."""
+
+from probe_sql.tables import folded
+
+# `>` separates tiers: a name of an earlier tier wins.
+NAMES = {
+    "query": "query_id qid request_id search_id list_id > query topic > user_id user",
+    "item": "item_id doc_id docno document_id corpus_id product_id item_ids > item sku items",
+    "rank": "rank position pos",
+    "score": "score prediction",
+    "grade": "grade relevance rel label clicked click is_click",
+    "relevance.grade": "grade relevance rel label clicked click is_click > rating score",
+    "run": "run run_id model algorithm system",
+    "relation": "relation rel",
+    "popularity": "popularity count",
+    "event": "event_type > event_name > action_name",
+    "weight": "",
+}
+TRIPLE = ["head", "relation", "tail"]
+ROLES = {
+    "rankings": ["query", "item", "rank", "score", "grade", "run", "weight", "candidates"],
+    "relevance": ["query", "item", "grade", "event"],
+    "clicks": ["query", "item", "grade", "event"],
+    "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", "run", "weight"],
+    "train": TRIPLE,
+    "known": TRIPLE,
+    "popularity": ["item", "popularity"],
+}
+REQUIRED = {
+    "rankings": ["query", "item"],
+    "relevance": ["query", "item"],
+    "clicks": ["query", "item"],
+    "ranks": ["rank"],
+    "train": TRIPLE,
+    "known": TRIPLE,
+    "popularity": ["item"],
+}
+NUMERIC = {"rank", "score", "grade", "weight", "candidates", "popularity"}
+COMPOUND = {"query", "item", "run"}
+
+
+def tiers(option: str, role: str) -> list[set[str]]:
+    names = NAMES.get(f"{option}.{role}", NAMES.get(role, role))
+    return [set(map(folded, tier.split())) for tier in names.split(">")]
+
+
+def known_names(option: str) -> set[str]:
+    return {name for role in ROLES[option] for tier in tiers(option, role) for name in tier}

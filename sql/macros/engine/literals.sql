@@ -1,0 +1,40 @@
+{# Values from outside, made safe to stand in a statement. #}
+
+{% macro escaped(value, escapes) %}
+  {% set result = namespace(text=value | string) %}
+  {% for old, new in probe_sql.spelling(escapes) %}
+    {% set result.text = result.text.replace(old, new) %}
+  {% endfor %}
+  {{ return(probe_sql.untouched(result.text)) }}
+{% endmacro %}
+
+{% macro literal(value) %}
+  {{ return("'" ~ probe_sql.escaped(value, 'text_escapes') ~ "'") }}
+{% endmacro %}
+
+{% macro quoted(name) %}
+  {{ return(probe_sql.spell('quoted', probe_sql.escaped(name, 'name_escapes'))) }}
+{% endmacro %}
+
+{# With an exponent, no engine reads the number as a decimal. #}
+{% macro number(value) %}
+  {% set digits = value | float | string %}
+  {{ return(digits if 'e' in digits else digits ~ 'e0') }}
+{% endmacro %}
+
+{# SQL text that fills each {} of the template with an expression. It is never NULL, which would read as "no problem". #}
+{% macro message(template, values=[]) %}
+  {% set pieces = [] %}
+  {% for words in template.split('{}') %}
+    {% if words %}{% do pieces.append(probe_sql.literal(words)) %}{% endif %}
+    {% if not loop.last %}
+      {% do pieces.append('COALESCE(' ~ probe_sql.text(values[loop.index0]) ~ ", '')") %}
+    {% endif %}
+  {% endfor %}
+  {{ return(pieces | join(' || ')) }}
+{% endmacro %}
+
+{# A name that can stand in a message's template. #}
+{% macro plain(name) %}{{ return((name | string).replace('{}', '{ }')) }}{% endmacro %}
+
+{% macro refuse(reason) %}{{ exceptions.raise_compiler_error(reason) }}{% endmacro %}

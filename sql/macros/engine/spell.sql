@@ -1,0 +1,42 @@
+{# Everything that differs between engines goes through the table in spellings.sql. #}
+
+{% macro spelling(name) %}
+  {% set row = probe_sql.spellings()[name] %}
+  {{ return(row.get(target.type, row['duckdb'])) }}
+{% endmacro %}
+
+{% macro spell(name, first='', second='') %}
+  {{ return(probe_sql.spelling(name).format(first, second)) }}
+{% endmacro %}
+
+{% macro text(value) %}{{ return(probe_sql.spell('text', value)) }}{% endmacro %}
+{% macro double(value) %}{{ return(probe_sql.spell('double', value)) }}{% endmacro %}
+{% macro bigint(value) %}{{ return(probe_sql.spell('bigint', value)) }}{% endmacro %}
+{% macro ln(value) %}{{ return(probe_sql.spell('ln', probe_sql.double(value))) }}{% endmacro %}
+
+{# Both sides are doubles, as some engines round a quotient of anything else. Empty over 0. #}
+{% macro ratio(numerator, denominator) %}
+  {{ return(probe_sql.double(numerator) ~ ' / NULLIF(' ~ probe_sql.double(denominator) ~ ', 0)') }}
+{% endmacro %}
+
+{# LEAST treats NULL differently from engine to engine. #}
+{% macro smaller(first, second) %}
+  {{ return('CASE WHEN %s < %s THEN %s ELSE %s END' | format(first, second, first, second)) }}
+{% endmacro %}
+
+{% macro flag(condition) %}{{ return('CASE WHEN ' ~ condition ~ ' THEN 1 ELSE 0 END') }}{% endmacro %}
+
+{# Constant rows, as a SELECT. Each row is a list of SQL literals. #}
+{% macro constant_rows(names, rows) -%}
+  {% if probe_sql.spelling('has_values') %}
+  SELECT * FROM (VALUES
+    {% for row in rows %}
+    ({{ row | join(', ') }}),
+    {% endfor %}
+  ) AS v ({{ names | join(', ') }})
+  {% else %}
+  {% for row in rows %}
+  {{ 'UNION ALL ' if not loop.first else '' }}SELECT {% for cell in row %}{{ cell }} AS {{ names[loop.index0] }}{{ ', ' if not loop.last else '' }}{% endfor %}
+  {% endfor %}
+  {% endif %}
+{%- endmacro %}

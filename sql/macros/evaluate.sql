@@ -1,0 +1,60 @@
+{# One read-only SELECT that returns each metric for each run and slice. The arguments are those of `job`. #}
+{% macro evaluate() -%}
+  {{ probe_sql.statement(probe_sql.job(**kwargs)) }}
+{%- endmacro %}
+
+{% macro statement(job) %}
+  {% set audit = probe_sql.list_audit(job) if job.shape == 'rankings' else {'sums': {}, 'counts': {}, 'mistakes': [], 'checks': []} %}
+  {% if job.popularity %}{% do audit.checks.append('popularity_checks') %}{% endif %}
+  {% if job.triples %}{% do audit.checks.append('graph_checks') %}{% endif %}
+  {% set sql %}
+{% for table in job.tables if table.assumed %}
+-- The columns of --{{ table.option }} were not seen, so are assumed to be: {{ table.assumed | join(', ') }}.
+{% endfor %}
+WITH
+{{ probe_sql.list_steps(job) if job.shape == 'rankings' else probe_sql.rank_steps(job) }}
+{{ probe_sql.probe_totals(job) if job.probes else '' }}
+{{ probe_sql.totals(job, audit) }}
+{{ probe_sql.checked_totals(job, audit) }}
+{{ probe_sql.parts(job, audit) }}
+{{ probe_sql.select_values(job, audit) }}
+  {% endset %}
+  {{ return(probe_sql.tidy(sql)) }}
+{% endmacro %}
+
+{# The steps that read the user's tables come first, so that no step's name can hide one of them. #}
+{% macro list_steps(job) %}
+{{ probe_sql.ranking_rows(job) }}
+{{ probe_sql.item_popularity(job) if job.popularity else '' }}
+{{ probe_sql.inline_truth(job) if job.truth_from == 'rankings' else probe_sql.separate_truth(job) }}
+{{ probe_sql.names(job) }}
+{{ probe_sql.lists(job) }}
+{{ probe_sql.sorted_positions(job) if job.sorted else probe_sql.logged_positions(job) }}
+{{ probe_sql.list_hits(job) }}
+{{ probe_sql.list_queries(job) }}
+{{ probe_sql.list_predictions(job) if job.probes else '' }}
+{% endmacro %}
+
+{% macro rank_steps(job) %}
+{{ probe_sql.rank_rows(job) }}
+{{ probe_sql.item_popularity(job) if job.popularity else '' }}
+{{ probe_sql.graph(job) if job.triples else '' }}
+{{ probe_sql.names(job) }}
+{{ probe_sql.ranked(job) }}
+{{ probe_sql.rank_queries(job) }}
+{{ probe_sql.rank_predictions(job) if job.probes else '' }}
+{% endmacro %}
+
+{% macro names(job) %}
+  {% set sources, metrics = [], [] %}
+  {% for table in job.sources %}
+    {% do sources.append([loop.index, probe_sql.literal(table.name), probe_sql.literal(table.label)]) %}
+  {% endfor %}
+  {% for metric in job.metrics %}{% do metrics.append([metric.no, probe_sql.literal(metric.name)]) %}{% endfor %}
+sources AS (
+  {{ probe_sql.constant_rows(['source_no', 'name', 'label'], sources) }}
+),
+metrics AS (
+  {{ probe_sql.constant_rows(['metric_no', 'metric'], metrics) }}
+),
+{% endmacro %}

@@ -1,0 +1,35 @@
+{% macro item_popularity(job) %}
+  {% set columns = job.popularity.columns %}
+  {% set counted = 'popularity' in columns %}
+  {% set bad_count = probe_sql.outside('r.in_count', 0, probe_sql.largest()) %}
+-- Counts are added up by item; with no count, each row is one interaction.
+item_popularity AS (
+  SELECT
+    r.in_item AS item_id,
+    {{ 'SUM(CASE WHEN %s THEN 0 ELSE r.in_count END)' | format(bad_count) if counted else 'COUNT(*)' }} AS popularity,
+    MIN(CASE
+      WHEN r.in_item IS NULL THEN 'a row has no item (-c item=).'
+      {% if counted %}
+      WHEN {{ bad_count }}
+        THEN {{ probe_sql.message('item {} has popularity "{}", which is not a count (-c popularity=).', ['r.in_item', 'r.written_count']) }}
+      {% endif %}
+    END) AS problem,
+  FROM (
+    SELECT
+      {{ probe_sql.as_id(columns.item, job.integer.item) }} AS in_item,
+      {% if counted %}
+      {{ probe_sql.as_number(columns.popularity) }} AS in_count,
+      {{ probe_sql.as_written(columns.popularity) }} AS written_count,
+      {% endif %}
+    FROM {{ job.popularity['from'] }}
+  ) AS r
+  GROUP BY r.in_item
+),
+popularity_checks AS (
+  SELECT
+    COUNT(*) AS items,
+    MIN(p.item_id) AS example_item,
+    {{ probe_sql.literal(job.popularity.label ~ ': ') }} || COALESCE(MIN(p.problem), CASE WHEN COUNT(*) = 0 THEN 'no rows.' END) AS problem,
+  FROM item_popularity AS p
+),
+{% endmacro %}

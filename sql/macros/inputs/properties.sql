@@ -1,0 +1,60 @@
+{# What rankings and ranks have in common: the run, the slices, the weight and the number of candidates. #}
+
+{% macro read_properties(job, table) %}
+      {% if 'run' in job.run_keys %}
+      {{ "COALESCE(%s, '')" | format(probe_sql.as_id(table.columns.run)) if 'run' in table.columns else "''" }} AS in_run,
+      {% endif %}
+      {% for slice in job.slices %}
+      {{ probe_sql.as_id(table.slices[loop.index0] if table.slices else slice, slice.integer) }} AS in_{{ slice.alias }},
+      {% endfor %}
+      {% for role in job.amounts %}
+      {{ probe_sql.as_number(table.columns[role]) }} AS in_{{ role }},
+      {{ probe_sql.as_written(table.columns[role]) }} AS written_{{ role }},
+      {% endfor %}
+{% endmacro %}
+
+{% macro select_properties(job, source_no) %}
+    {% if 'source_no' in job.run_keys %}
+    {{ probe_sql.bigint(source_no) }} AS source_no,
+    {% endif %}
+    {% for name in (['run'] if 'run' in job.run_keys else []) + job.slice_keys %}
+    r.in_{{ name }} AS {{ name }},
+    {% endfor %}
+    {% for role in job.amounts %}
+    CASE WHEN NOT ({{ probe_sql.bad_amount(role) }}) THEN r.in_{{ role }} END AS {{ role }},
+    {% endfor %}
+{% endmacro %}
+
+{% macro bad_amount(role) %}
+  {{ return(probe_sql.outside('r.in_' ~ role, 0 if role == 'weight' else 1, probe_sql.largest())) }}
+{% endmacro %}
+
+{% macro check_properties(job) %}
+      {% for role in job.amounts %}
+      WHEN {{ probe_sql.bad_amount(role) }}
+        THEN {{ probe_sql.message('has ' ~ role ~ ' "{}", which is not a number from ' ~ (0 if role == 'weight' else 1)
+          ~ ' to ' ~ probe_sql.largest() ~ ' (-c ' ~ role ~ '=)', ['r.written_' ~ role]) }}
+      {% endfor %}
+{% endmacro %}
+
+{% macro from_filtered(job, table) %}
+    FROM {{ table['from'] }}
+    {% if job.where %}
+    WHERE {{ probe_sql.verbatim(job.where) }}
+    {% endif %}
+{% endmacro %}
+
+{# Why a rank that is written down cannot be a position. #}
+{% macro check_rank(job, whole) %}
+      WHEN r.in_rank < {{ job.first_rank }}
+        THEN {{ probe_sql.message('has position {}, before the first. '
+          ~ ('If positions start at 0, add --first-rank 0' if job.first_rank else 'Positions start at 0'), ['r.written_rank']) }}
+      WHEN r.written_rank IS NOT NULL AND NOT ({{ probe_sql.valid_rank(job, whole) }})
+        THEN {{ probe_sql.message('has rank "{}", which is not a ' ~ ('whole ' if whole else '') ~ 'number up to '
+          ~ probe_sql.largest() ~ ' (-c rank=, or -c score= for scores)', ['r.written_rank']) }}
+{% endmacro %}
+
+{% macro valid_rank(job, whole) %}
+  {{ return('COALESCE(r.in_rank BETWEEN %s AND %s%s, FALSE)' | format(
+    job.first_rank, probe_sql.largest(), ' AND r.in_rank = FLOOR(r.in_rank)' if whole else '')) }}
+{% endmacro %}

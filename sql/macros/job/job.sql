@@ -1,0 +1,56 @@
+{# Checks the options, and works out everything that the steps need to know. Options have the names of the flags. #}
+{% macro job(
+  rankings=none, relevance=none, clicks=none, ranks=none, train=none, known=none, popularity=none,
+  columns={}, metrics=none, by=none, where=none, queries=none, min_grade=none, first_rank=1, renumber=false,
+  ties=none, candidates=none, side=none, max_bad=0, allow_unmatched=false, per_query=false, parts=false,
+  closed_graph=false, items_match=false, named_sources=false
+) %}
+  {% if (rankings is none) == (ranks is none) %}
+    {{ probe_sql.refuse('Give either --rankings (lists of items) or --ranks (the rank of each true answer).') }}
+  {% endif %}
+  {% do probe_sql.check_choice('--queries', queries, [none, 'judged', 'served', 'common', 'relevant']) %}
+  {% do probe_sql.check_choice('--ties', ties, [none, 'optimistic', 'pessimistic']) %}
+  {% do probe_sql.check_choice('--side', side, [none, 'head', 'tail']) %}
+  {% do probe_sql.check_choice('--first-rank', first_rank, [0, 1]) %}
+  {% do probe_sql.check_range('--max-bad', max_bad, 0, 1) %}
+  {% if min_grade is not none %}{% do probe_sql.check_range('--min-grade', min_grade, 0, 10 ** 15) %}{% endif %}
+  {% if candidates is not none %}{% do probe_sql.check_range('--candidates', candidates, 1, 10 ** 15) %}{% endif %}
+
+  {% set job = {
+    'shape': 'rankings' if ranks is none else 'ranks',
+    'where': where, 'filtered': where is not none, 'min_grade': min_grade, 'first_rank': first_rank | int, 'ties': ties,
+    'candidates': candidates, 'side': side, 'max_bad': max_bad, 'per_query': per_query, 'parts': parts,
+    'allow_unmatched': allow_unmatched, 'items_match': items_match,
+    'closed_graph': closed_graph and not allow_unmatched,
+    'popularity': none if popularity is none else probe_sql.bind('popularity', popularity, columns, ['item', 'popularity']),
+    'triples': probe_sql.bind_each('train', train, columns, ['head', 'relation', 'tail'])
+      + probe_sql.bind_each('known', known, columns, ['head', 'relation', 'tail']),
+    'has_train': train is not none,
+  } %}
+  {% if job.shape == 'rankings' %}
+    {% do probe_sql.forbid('--rankings', {'train': train, 'known': known, 'side': side}) %}
+    {% do probe_sql.plan_lists(job, rankings, relevance, clicks, columns, queries, renumber) %}
+  {% else %}
+    {% do probe_sql.forbid('--ranks', {'relevance': relevance, 'clicks': clicks, 'queries': queries,
+      'min-grade': min_grade, 'ties': ties, 'renumber': renumber or none}) %}
+    {% do probe_sql.bind_ranks(job, ranks, columns, metrics) %}
+  {% endif %}
+  {% do probe_sql.plan_metrics(job, metrics) %}
+  {% if job.shape == 'ranks' %}{% do probe_sql.plan_ranks(job) %}{% endif %}
+  {% do probe_sql.plan_keys(job, by, named_sources) %}
+  {{ return(job) }}
+{% endmacro %}
+
+{% macro forbid(shape, options) %}
+  {% for name, value in options.items() if value is not none %}
+    {{ probe_sql.refuse('--' ~ name ~ ' does not apply to ' ~ shape ~ '.' ~ (' For counts of items, use --popularity.' if name == 'train' else '')) }}
+  {% endfor %}
+{% endmacro %}
+
+{% macro require(tables, roles, why='') %}
+  {% for table in tables %}
+    {% for role in roles if role not in table.columns %}
+      {{ probe_sql.refuse(table.label ~ ': no ' ~ role ~ ' column' ~ why ~ '. Name it with -c ' ~ role ~ '=COLUMN.') }}
+    {% endfor %}
+  {% endfor %}
+{% endmacro %}

@@ -1,0 +1,61 @@
+{#
+  The columns that identify things, as lists of names. A key that would be constant is left out.
+    run_keys       a run: its source, if there are several, and its run column, if there is one
+    list_keys      a list
+    property_keys  what must be one value for a whole list
+    carried_keys   a row of the result, in the steps before `totals`
+    result_keys    the same from `totals` on, where the source is always there
+#}
+{% macro plan_keys(job, by, named_sources) %}
+  {% set tables = job.sources + ([job.truth] if job.get('truth') else []) + ([job.popularity] if job.popularity else []) + job.triples %}
+  {% set run = ['run'] if probe_sql.any_has(job.sources, 'run') else [] %}
+  {% set run_keys = (['source_no'] if job.sources | length > 1 else []) + run %}
+  {% set slices = probe_sql.plan_slices(job, by) %}
+  {% set slice_keys = slices | map(attribute='alias') | list %}
+  {% set amounts = (['weight'] if probe_sql.any_has(job.sources, 'weight') else [])
+    + (['candidates'] if job.needs_candidates and not job.candidates and probe_sql.any_has(job.sources, 'candidates') else []) %}
+  {% do probe_sql.require(job.sources, amounts) %}
+  {% set query = [] if not job.per_query else ['query_id'] if job.shape == 'rankings' else ['query_id', 'row_no'] %}
+  {% set integer_query = probe_sql.all_integers(tables, ['query'])
+    and (job.shape == 'rankings' or not job.identified or job.sources | rejectattr('columns.query', 'defined') | list | length == 0) %}
+  {% set names = {'weight': 'weight', 'candidates': 'number of candidates'} %}
+  {% for slice in slices %}{% do names.update({slice.alias: probe_sql.plain(slice.name)}) %}{% endfor %}
+  {% do job.update({
+    'tables': tables,
+    'named_sources': named_sources or job.sources | length > 1,
+    'integer': {
+      'query': integer_query,
+      'item': probe_sql.all_integers(tables, ['item', 'head', 'tail']),
+      'relation': probe_sql.all_integers(tables, ['relation']),
+    },
+    'slices': slices, 'slice_keys': slice_keys, 'amounts': amounts,
+    'run_keys': run_keys,
+    'list_keys': run_keys + ['query_id'],
+    'truth_keys': (run_keys if job.get('truth_from') == 'rankings' else []) + ['query_id'],
+    'property_keys': slice_keys + amounts,
+    'property_names': names,
+    'carried_keys': run_keys + slice_keys + query,
+    'result_run_keys': ['source_no'] + run,
+    'result_keys': ['source_no'] + run + slice_keys + query,
+    'text_keys': run + slices | rejectattr('integer') | map(attribute='alias') | list
+      + ([] if integer_query or not job.get('identified', true) else ['query_id']),
+  }) %}
+{% endmacro %}
+
+{# `by` is a list of columns, or maps each slice's name to its SQL. #}
+{% macro plan_slices(job, by) %}
+  {% set taken = ['run', 'metric', 'value', 'n', 'numerator', 'denominator', 'skipped', 'problem'] + (['query'] if job.per_query else []) %}
+  {% set slices = [] %}
+  {% for name in (by | list if by is mapping else probe_sql.listed(by)) %}
+    {% if name | lower in taken %}
+      {{ probe_sql.refuse('--by ' ~ name ~ ': the result already has a column of that name. Give the slice another, as in --by my_' ~ name ~ '=' ~ name ~ '.') }}
+    {% endif %}
+    {% do taken.append(name | lower) %}
+    {% set index = loop.index0 %}
+    {% set types = [] %}
+    {% for table in job.sources %}{% do types.append(table.slices[index].type if table.slices else 'unknown') %}{% endfor %}
+    {% do slices.append({'name': name, 'alias': 'slice_' ~ loop.index, 'integer': types | unique | list == ['integer'],
+      'sql': by[name] if by is mapping else name, 'type': 'unknown'}) %}
+  {% endfor %}
+  {{ return(slices) }}
+{% endmacro %}

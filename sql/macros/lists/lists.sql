@@ -1,0 +1,87 @@
+{#
+  `lists`: one row per list, with its slices and what is wrong with it.
+
+  Positions are checked in blocks of 32, a bit each: one repeats exactly when the bits' sum is not
+  their OR. Only such lists are read again, to tell two items at a position from a row logged twice.
+#}
+{% macro lists(job) %}
+  {% set keys = job.list_keys %}
+  {% set block = probe_sql.spell('shift_right', 'r.position', 5) %}
+  {% set bit = probe_sql.spell('shift_left', probe_sql.bigint(1), probe_sql.spell('bit_and', 'r.position', 31)) %}
+  {% set floor = probe_sql.score_floor(job) if job.sorted else none %}
+-- One pass over the rankings checks every list.
+list_blocks AS (
+  SELECT
+    {{ probe_sql.carry('r', keys + job.property_keys) }}
+    {% if job.has_ranks %}
+    {{ probe_sql.flag('SUM(%s) <> %s' | format(bit, probe_sql.spell('bit_or_all', bit))) }} AS repeats_position,
+    {% endif %}
+    {% if floor %}
+    {{ floor.sql }} AS score_floor,
+    {% elif not job.sorted and 'last_position' in job.uses %}
+    MAX(r.position) AS last_position,
+    {% endif %}
+    MIN(r.problem) AS problem,
+  FROM ranking_rows AS r
+  {% if floor and floor.joins_truth %}
+  LEFT JOIN truth AS t ON {{ probe_sql.same('t', 'r', job.truth_keys + ['item_id']) }}
+  {% endif %}
+  {{ probe_sql.group_by('r', keys + job.property_keys) }}{{ ', ' ~ block if job.has_ranks else '' }}
+),
+{{ 'list_summaries' if job.has_ranks else 'lists' }} AS (
+  SELECT
+    {{ probe_sql.carry('b', keys) }}
+    {% for name in job.property_keys %}
+    MIN(b.{{ name }}) AS {{ name }},
+    {% endfor %}
+    {% if job.has_ranks %}
+    MAX(b.repeats_position) AS repeats_position,
+    {% endif %}
+    {% if floor %}
+    MIN(b.score_floor) AS score_floor,
+    {% elif not job.sorted and 'last_position' in job.uses %}
+    MAX(b.last_position) AS last_position,
+    {% endif %}
+    {% if job.property_keys %}
+    COALESCE(MIN(b.problem), CASE
+      {% for name in job.property_keys %}
+      WHEN MIN(b.{{ name }}) <> MAX(b.{{ name }}) OR COUNT(b.{{ name }}) NOT IN (0, COUNT(*))
+        THEN {{ probe_sql.message('has more than one ' ~ job.property_names[name] ~ ' ("{}" and "{}"), which must be one value for a whole list',
+          ['MAX(b.%s)' | format(name), 'NULLIF(MIN(b.%s), MAX(b.%s))' | format(name, name)]) }}
+      {% endfor %}
+    END) AS problem,
+    {% else %}
+    MIN(b.problem) AS problem,
+    {% endif %}
+  FROM list_blocks AS b
+  {{ probe_sql.group_by('b', keys) }}
+),
+  {% if job.has_ranks %}
+-- Reads rows only for lists that repeat a position: a row logged twice is harmless, two items are not.
+clashes AS (
+  SELECT
+    {{ probe_sql.carry('c', keys) }}
+    MIN(c.position) AS position,
+  FROM (
+    SELECT {{ probe_sql.carry('r', keys) }}r.position AS position
+    FROM ranking_rows AS r
+    JOIN list_summaries AS l ON {{ probe_sql.same('l', 'r', keys) }}
+    WHERE l.repeats_position = 1
+    {{ probe_sql.group_by('r', keys + ['position']) }}
+    HAVING MIN(r.item_id) <> MAX(r.item_id)
+  ) AS c
+  {{ probe_sql.group_by('c', keys) }}
+),
+lists AS (
+  SELECT
+    {{ probe_sql.carry('l', keys + job.property_keys
+      + (['score_floor'] if floor else ['last_position'] if not job.sorted and 'last_position' in job.uses else [])) }}
+    COALESCE(l.problem, CASE WHEN c.position IS NOT NULL
+      THEN {{ probe_sql.message('has two items at position {}. The usual cause is several runs or requests under one query id (-c run=, -c query=)',
+        ['c.position' ~ (' - 1' if job.first_rank == 0 else '')]) }}
+    END) AS problem,
+  FROM list_summaries AS l
+  LEFT JOIN clashes AS c ON {{ probe_sql.same('c', 'l', keys) }}
+),
+  {% endif %}
+{% endmacro %}

@@ -1,0 +1,73 @@
+{% macro rank_rows(job) %}
+  {% set tail, head = "LOWER(r.in_side) IN ('tail', 't')", "LOWER(r.in_side) IN ('head', 'h')" %}
+-- One row per prediction, with each role bound and each row checked.
+rank_rows AS (
+  {% for table in job.sources %}
+  {% set columns = table.columns %}
+  {{ 'UNION ALL' if not loop.first else '' }}
+  SELECT
+    {{ probe_sql.select_properties(job, loop.index) }}
+    {% if job.per_query %}
+    {{ 'r.in_query' if job.identified else 'ROW_NUMBER() OVER ()' }} AS query_id,
+    {% endif %}
+    {% if job.reads_triples %}
+    r.in_head AS head, r.in_relation AS relation, r.in_tail AS tail,
+    {% endif %}
+    {% if job.reads_side %}
+    CASE WHEN {{ tail }} THEN 'tail' WHEN {{ head }} THEN 'head' END AS side,
+    CASE WHEN {{ tail }} THEN r.in_head ELSE r.in_tail END AS anchor,
+    CASE WHEN {{ tail }} THEN r.in_tail ELSE r.in_head END AS item_id,
+    {% elif job.weighted_by.popularity %}
+    r.in_item AS item_id,
+    {% endif %}
+    CASE WHEN {{ probe_sql.valid_rank(job, false) }} THEN r.in_rank{{ ' + 1' if job.first_rank == 0 else '' }} END AS position,
+    CASE
+      {{ probe_sql.check_rank(job, false) }}
+      {% if job.reads_triples %}
+      WHEN r.in_head IS NULL OR r.in_relation IS NULL OR r.in_tail IS NULL
+        THEN {{ probe_sql.message('has an incomplete triple ({}, {}, {})', ['r.in_head', 'r.in_relation', 'r.in_tail']) }}
+      {% endif %}
+      {% if job.reads_side %}
+      WHEN NOT COALESCE({{ tail }} OR {{ head }}, FALSE)
+        THEN {{ probe_sql.message('has side "{}", which is not head, tail, h or t (-c side=)', ['r.in_side']) }}
+      {% elif job.weighted_by.popularity %}
+      WHEN r.in_item IS NULL THEN 'has no item (-c item=)'
+      {% endif %}
+      {{ probe_sql.check_properties(job) }}
+    END AS problem,
+  FROM (
+    SELECT
+      {{ probe_sql.read_properties(job, table) }}
+      {% if job.per_query and job.identified %}
+      {{ probe_sql.prediction_id(job, columns) }} AS in_query,
+      {% endif %}
+      {% if job.reads_triples %}
+      {{ probe_sql.read_triple(job, columns) }}
+      {% endif %}
+      {% if job.reads_side %}
+      {{ probe_sql.as_id(columns.side) if 'side' in columns else probe_sql.literal(job.side) }} AS in_side,
+      {% elif job.weighted_by.popularity %}
+      {{ probe_sql.as_id(columns.item, job.integer.item) }} AS in_item,
+      {% endif %}
+      {{ probe_sql.as_number(columns.rank) }} AS in_rank,
+      {{ probe_sql.as_written(columns.rank) }} AS written_rank,
+    {{ probe_sql.from_filtered(job, table) }}
+  ) AS r
+  {% endfor %}
+),
+{% endmacro %}
+
+{% macro read_triple(job, columns) %}
+      {{ probe_sql.as_id(columns.head, job.integer.item) }} AS in_head,
+      {{ probe_sql.as_id(columns.relation, job.integer.relation) }} AS in_relation,
+      {{ probe_sql.as_id(columns.tail, job.integer.item) }} AS in_tail,
+{% endmacro %}
+
+{# The query column, else the triple and its side. #}
+{% macro prediction_id(job, columns) %}
+  {% if 'query' in columns %}{{ return(probe_sql.as_id(columns.query, job.integer.query)) }}{% endif %}
+  {% set triple = probe_sql.as_key([columns.head, columns.relation, columns.tail]) %}
+  {% if 'side' not in columns and not job.side %}{{ return(triple) }}{% endif %}
+  {% set side = probe_sql.as_id(columns.side) if 'side' in columns else probe_sql.literal(job.side) %}
+  {{ return("%s || ' | ' || CASE LOWER(%s) WHEN 't' THEN 'tail' WHEN 'h' THEN 'head' ELSE LOWER(%s) END" | format(triple, side, side)) }}
+{% endmacro %}

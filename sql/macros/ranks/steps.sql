@@ -1,0 +1,102 @@
+{# From one rank per prediction to the same `hits`, `queries` and `predictions` that lists give. #}
+
+{% macro ranked(job) %}
+  {% set candidates = none if not job.needs_candidates
+    else probe_sql.number(job.candidates) if job.candidates
+    else 'r.candidates' if 'candidates' in job.amounts
+    else probe_sql.graph_candidates(job) if job.candidates_from_graph
+    else 'popularity_checks.items' %}
+  {% set keys = job.carried_keys | reject('eq', 'row_no') | list %}
+  {% set kept = keys + (['weight'] if 'weight' in job.amounts else [])
+    + (['item_id'] if job.weighted_by.popularity or job.weighted_by.degree else [])
+    + (['relation'] if job.weighted_by.degree else []) %}
+ranked AS (
+  SELECT
+    {{ probe_sql.carry('r', kept) }}
+    {% if job.per_query %}
+    ROW_NUMBER() {{ probe_sql.over('r', keys, probe_sql.columns_of('r', kept[keys | length:] + ['position']
+      + (['candidates'] if 'candidates' in job.amounts else []))) }} AS row_no,
+    {% endif %}
+    {% if candidates %}
+    {{ probe_sql.double(candidates) }} AS candidates,
+    CASE WHEN r.position <= {{ candidates }} THEN r.position END AS position,
+    'a row ' || COALESCE(r.problem, CASE WHEN r.position > {{ candidates }}
+      THEN {{ probe_sql.message('has rank {} among only {} candidates (--candidates, or -c candidates=)', ['r.position', candidates]) }}
+    END) AS bad_list,
+    {% else %}
+    r.position AS position,
+    'a row ' || r.problem AS bad_list,
+    {% endif %}
+    {% if job.closed_graph %}
+    CASE WHEN f.head IS NULL AND r.problem IS NULL
+      THEN {{ probe_sql.message('the triple ({}, {}, {}) is in none of the graph\'s files, whose ids look like "{}" and "{}". Use the graph\'s own ids, or add --allow-unmatched.',
+        ['r.head', 'r.relation', 'r.tail', 'graph_checks.example_item', 'graph_checks.example_relation']) }}
+    END AS problem,
+    {% else %}
+    {{ probe_sql.text('NULL') }} AS problem,
+    {% endif %}
+  FROM rank_rows AS r
+  {{ probe_sql.graph_joins(job) }}
+  {% if candidates == 'popularity_checks.items' %}
+  CROSS JOIN popularity_checks
+  {% endif %}
+),
+{% endmacro %}
+
+{% macro rank_queries(job) %}
+  {% set alike = job.carried_keys + (['weight'] if 'weight' in job.amounts else []) + ['position', 'bad_list'] %}
+-- Each prediction is a query with one relevant item. Equal ones are scored once, and counted.
+hits AS (
+  SELECT
+    {{ probe_sql.carry('r', alike) }}
+    {{ probe_sql.double(1) }} AS grade, TRUE AS relevant,
+    {% for name in ['hit_number', 'ideal_position', 'relevant_count'] if name in job.uses %}
+    1 AS {{ name }},
+    {% endfor %}
+    COUNT(*) AS copies,
+    MIN(r.problem) AS problem,
+  FROM ranked AS r
+  {{ probe_sql.group_by('r', alike) }}
+),
+queries AS (
+  SELECT
+    {{ probe_sql.carry('h', alike) }}
+    {{ probe_sql.metric_aggregates(job) }}
+    MIN(h.copies) AS listed,
+    {{ 'CASE WHEN h.bad_list IS NULL THEN MIN(h.copies) ELSE 0 END' if job.max_bad else 'MIN(h.copies)' }} AS counted,
+    MIN(h.problem) AS problem,
+  FROM hits AS h
+  {{ probe_sql.group_by('h', alike) }}
+),
+{% endmacro %}
+
+{% macro rank_predictions(job) %}
+predictions AS (
+  SELECT
+    {{ probe_sql.carry('r', job.carried_keys + ['position'] + (['candidates'] if job.needs_candidates else [])) }}
+    {{ 'r.weight' if 'weight' in job.amounts else 1 }} AS weight,
+    {{ probe_sql.flag('r.position IS NULL') }} AS missed,
+    {% if job.weighted_by.popularity or job.weighted_by.degree %}
+    r.item_id AS item_id,
+    {% endif %}
+    {% if job.weighted_by.popularity %}
+    p.popularity AS popularity,
+    {% endif %}
+    {% if job.weighted_by.degree %}
+    d.degree AS degree,
+    rd.degree AS relation_degree,
+    {% endif %}
+    {{ probe_sql.text('NULL') }} AS problem,
+  FROM ranked AS r
+  {% if job.weighted_by.popularity %}
+  LEFT JOIN item_popularity AS p ON p.item_id = r.item_id
+  {% endif %}
+  {% if job.weighted_by.degree %}
+  LEFT JOIN degrees AS d ON d.item_id = r.item_id
+  LEFT JOIN relation_degrees AS rd ON {{ probe_sql.same('rd', 'r', ['item_id', 'relation']) }}
+  {% endif %}
+  {% if job.max_bad %}
+  WHERE r.bad_list IS NULL
+  {% endif %}
+),
+{% endmacro %}

@@ -1,0 +1,133 @@
+{# From `queries` to `parts`: the sums of each run and slice, checked, and then one row per metric. #}
+
+{% macro totals(job, audit) %}
+  {% set weight = 'q.counted * q.weight' if 'weight' in job.amounts else 'q.counted' %}
+totals AS (
+  SELECT
+    {{ 'COALESCE(q.source_no, 1)' if 'source_no' in job.run_keys else 1 }} AS source_no,
+    {{ probe_sql.carry('q', job.result_keys[1:]) }}
+    SUM(q.counted) AS n,
+    {% if 'weight' in job.amounts %}
+    SUM({{ weight }}) AS weight,
+    {% endif %}
+    {% for name in job.part_names %}
+    SUM({{ weight }} * {{ probe_sql.double('q.' ~ name) }}) AS {{ name }},
+    {% endfor %}
+    SUM(q.listed) AS lists,
+    SUM(CASE WHEN q.bad_list IS NULL THEN 0 ELSE q.listed END) AS bad_lists,
+    {% for name, sql in audit.sums.items() %}
+    {{ sql }} AS {{ name }},
+    {% endfor %}
+    MIN(q.bad_list) AS bad_list,
+    MIN(q.problem) AS problem,
+  FROM queries AS q
+  {{ probe_sql.group_by('q', job.carried_keys) }}
+),
+{% endmacro %}
+
+{% macro checked_totals(job, audit) %}
+  {% set of_run = probe_sql.over('t', job.result_run_keys) %}
+  {% set bad_lists, lists = 'SUM(t.bad_lists) ' ~ of_run, 'SUM(t.lists) ' ~ of_run %}
+  {% set source_is_empty = 'COALESCE(SUM(t.lists) OVER (PARTITION BY s.source_no), 0) = 0' %}
+checked_totals AS (
+  SELECT
+    s.source_no AS source_no,
+    {{ probe_sql.carry('t', job.result_keys[1:] + ['n'] + job.part_names + (['weight'] if 'weight' in job.amounts else [])) }}
+    {{ probe_sql.run_name(job) }} AS run_name,
+    {% if job.max_bad %}
+    t.bad_lists AS skipped,
+    {% endif %}
+    {% for name, sql in audit.counts.items() %}
+    {{ sql }} AS {{ name }},
+    {% endfor %}
+    -- A slice of queries that were all left out has no row, unless it has something to report.
+    {{ probe_sql.flag('t.n > 0 OR t.bad_lists > 0 OR t.problem IS NOT NULL OR %s\n      OR (t.lists > 0 AND SUM(t.n) %s = 0)' | format(source_is_empty, of_run)) }} AS has_row,
+    COALESCE(
+      {% for step in audit.checks %}
+      {{ step }}.problem,
+      {% endfor %}
+      s.label || ': ' || t.problem,
+      s.label || ': ' || CASE
+        WHEN {{ source_is_empty }} THEN {{ probe_sql.literal('no rows' ~ (' pass the filter.' if job.filtered else '.')) }}
+        WHEN t.bad_lists > 0{{ ' AND %s > %s' | format(probe_sql.ratio(bad_lists, lists), probe_sql.number(job.max_bad)) if job.max_bad else '' }}
+          THEN t.bad_list || {{ probe_sql.message('. Bad ' ~ ('lists' if job.shape == 'rankings' else 'rows') ~ ': {} of {}'
+            ~ (' in run {}' if 'run' in job.run_keys else '') ~ '. --max-bad SHARE leaves out up to that share of them.', [bad_lists, lists, 't.run']) }}
+        {% for condition, message in audit.mistakes %}
+        WHEN {{ condition }}
+          THEN {{ message }}
+        {% endfor %}
+      END
+    ) AS problem,
+  FROM sources AS s
+  LEFT JOIN totals AS t ON t.source_no = s.source_no
+  {% for step in audit.checks %}
+  CROSS JOIN {{ step }}
+  {% endfor %}
+),
+{% endmacro %}
+
+{# One source's runs go by its run column. Among several, a source that holds one run gives it its own name. #}
+{% macro run_name(job) %}
+  {% if 'run' not in job.run_keys %}{{ return('s.name') }}{% endif %}
+  {% if not job.named_sources %}{{ return("NULLIF(t.run, '')") }}{% endif %}
+  {% set of_source = 'OVER (PARTITION BY s.source_no)' %}
+  {{ return("CASE WHEN MIN(t.run) %s <> MAX(t.run) %s THEN s.name || '/' || t.run ELSE s.name END" | format(of_source, of_source)) }}
+{% endmacro %}
+
+{% macro parts(job, audit) %}
+  {% set counts = (['skipped'] if job.max_bad else []) + audit.counts | list %}
+  {% set weight = 't.weight' if 'weight' in job.amounts else 't.n' %}
+  {% set counted = 'CASE WHEN m.metric_no IN (%s) THEN %%s END' | format(job.aggregates | map(attribute='no') | join(', '))
+    if job.probes and job.aggregates else '%s' %}
+{{ 'query_parts' if job.probes else 'parts' }} AS (
+  SELECT
+    {{ probe_sql.carry('t', job.result_keys + ['run_name', 'problem'] + counts) }}
+    m.metric_no AS metric_no,
+    m.metric AS metric,
+    {% for part in ['numerator', 'denominator'] %}
+    COALESCE({{ 'CASE m.metric_no' if job.aggregates else probe_sql.double('NULL') }}
+      {% for metric in job.aggregates %}
+      WHEN {{ metric.no }} THEN {{ 't.%s_%d' | format(part, metric.no) if metric[part] else probe_sql.double(weight) }}
+      {% endfor %}
+    {{ 'END' if job.aggregates else '' }}, 0) AS {{ part }},
+    {% endfor %}
+    {{ 'COALESCE(%s, 0)' | format(counted | format('t.n')) if job.aggregates else 0 }} AS n,
+  FROM checked_totals AS t
+  CROSS JOIN metrics AS m
+  WHERE t.has_row = 1
+),
+  {% if job.probes %}
+-- Stacked and summed, not joined: a slice may be NULL.
+parts AS (
+  SELECT
+    {{ probe_sql.carry('p', job.result_keys + ['metric_no']) }}
+    {% for name in ['run_name', 'metric'] + counts %}
+    MAX(p.{{ name }}) AS {{ name }},
+    {% endfor %}
+    {% for name in ['numerator', 'denominator', 'n'] + job.probe_notes %}
+    SUM(p.{{ name }}) AS {{ name }},
+    {% endfor %}
+    COALESCE(MIN(p.problem), MIN(MIN(p.probe_problem)) {{ probe_sql.over('p', job.result_keys) }}) AS problem,
+  FROM (
+    SELECT
+      {{ probe_sql.carry('q', job.result_keys + ['metric_no', 'numerator', 'denominator', 'n', 'run_name', 'metric', 'problem'] + counts) }}
+      {% for name in job.probe_notes %}
+      {{ probe_sql.double('NULL') }} AS {{ name }},
+      {% endfor %}
+      {{ probe_sql.text('NULL') }} AS probe_problem,
+    FROM query_parts AS q
+    UNION ALL
+    SELECT
+      s.source_no, {{ probe_sql.columns_of('t', job.result_keys[1:] + ['metric_no', 'numerator', 'denominator', 'n']) }},
+      {{ 'NULL, ' * (3 + counts | length) }}
+      {% for name in job.probe_notes %}
+      t.{{ name }},
+      {% endfor %}
+      s.label || ': ' || t.problem,
+    FROM probe_totals AS t
+    {{ 'JOIN sources AS s ON s.source_no = t.source_no' if 'source_no' in job.run_keys else 'CROSS JOIN sources AS s' }}
+  ) AS p
+  {{ probe_sql.group_by('p', job.result_keys + ['metric_no']) }}
+),
+  {% endif %}
+{% endmacro %}
