@@ -1,5 +1,6 @@
 """Seeded inputs for the benchmarks."""
 
+import sys
 from pathlib import Path
 
 import duckdb
@@ -52,3 +53,8 @@ def write_trec(folder: Path, lists: int, length: int, relevant: int) -> tuple[Pa
         for table, path in zip((run, qrels), paths, strict=True):
             table.write_csv(str(path), sep=" ", header=False)
     return paths
+
+
+if __name__ == "__main__":
+    writer, folder, *sizes = sys.argv[1:]
+    print(*globals()[f"write_{writer}"](Path(folder), *map(int, sizes)), sep="\n")

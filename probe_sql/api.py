@@ -47,7 +47,9 @@ def first_problem(rows: list[tuple[Any, ...]]) -> str | None:
 
 def check_items_match(job: Mapping[str, Any], engine: Engine) -> None:
     """A run that hits nothing may only be poor. It is refused if it shares no item id at all."""
-    for source_no, shared, listed, judged, relevant in engine.fetch(engine.macros.item_overlap(job))[1]:
+    for source_no, shared, listed, judged, relevant in engine.fetch(
+        engine.macros.item_overlap(job)
+    )[1]:
         if not shared and relevant >= 20 and listed is not None:
             raise InputError(
                 f"{job['sources'][source_no - 1]['label']}: no item is also in "

@@ -11,6 +11,10 @@ from probe_sql.errors import InputError, shortened, suggestion
 from probe_sql.options import listed
 from probe_sql.tables import Table, Uses, folded
 
+# Words alone, with no keyword among them, can only be meant as a column's name.
+WORDS = re.compile(r"[^\W\d][\w ]*")
+KEYWORD = re.compile(r"\b(and|or|not|is|case|like|true)\b", re.IGNORECASE)
+
 
 @dataclass
 class Binding:
@@ -21,8 +25,11 @@ class Binding:
     used_keys: set[str] = field(default_factory=set)
 
     def describe(self) -> str:
-        pairs = (f"{role} = {', '.join(parts)}" for role, parts in self.roles.items())
-        return f"{self.table.label}: {'; '.join(pairs)}"
+        pairs = (
+            role if parts == [role] else f"{role} = {','.join(parts)}"
+            for role, parts in self.roles.items()
+        )
+        return f"{self.table.label}: {', '.join(pairs)}"
 
 
 def mapped_columns(given: Mapping[str, Any], dialect: str) -> dict[str, list[str]]:
@@ -31,7 +38,9 @@ def mapped_columns(given: Mapping[str, Any], dialect: str) -> dict[str, list[str
     for key, value in given.items():
         option, _, role = key.strip().lower().rpartition(".")
         if option and option not in roles.ROLES:
-            raise InputError(f"-c {key}: no source is called that. {suggestion(option, roles.ROLES)}")
+            raise InputError(
+                f"-c {key}: no source is called that. {suggestion(option, roles.ROLES)}"
+            )
         known = roles.ROLES.get(option) or [r for some in roles.ROLES.values() for r in some]
         if role not in known:
             raise InputError(f"-c {key}: there is no such role. {suggestion(role, known)}")
@@ -88,7 +97,7 @@ def missing(table: Table, parts: Sequence[str], dialect: str) -> list[str]:
     lacking: list[str] = []
     have = {name.lower() for name in table.columns or ()}
     for part in (part for part in parts if not table.column(part)):
-        if re.fullmatch(r"[^\W\d][\w ]*", part) and not re.search(r"(?i)\b(and|or|not|is|case|like|true)\b", part):
+        if WORDS.fullmatch(part) and not KEYWORD.search(part):
             lacking.append(part)
         else:
             names = expressions.column_names(part, dialect)
@@ -135,7 +144,7 @@ def for_macros(
     parts = [*(part for some in binding.roles.values() for part in some), *slices]
     computed = [part for part in dict.fromkeys(parts) if part not in (table.columns or ())]
     if table.typed:
-        table = table.typed(Uses(binding.roles, list(slices), computed + listed(where)))
+        table = table.typed(table, Uses(binding.roles, list(slices), computed + listed(where)))
     kinds = dict(table.columns or {})
     if computed:
         selected = ", ".join(f"({sql}\n) AS part_{index}" for index, sql in enumerate(computed))

@@ -90,7 +90,7 @@ def bind_option(
     separate_truth = option == "rankings" and options.keys() & {"relevance", "clicks"}
     skip = {"grade"} if separate_truth else set()
     reading = Reading(option, mapping, listed(options.get("encoding")), options.get("decimal"))
-    bindings = []
+    bindings: list[Binding] = []
     for name, source in sources:
         table = open_table(source, reading, engine)
         table = replace(table, name=name or table.name)

@@ -27,7 +27,11 @@ class Result:
             raise KeyError(f"No metric {metric}. {suggestion(metric, self.column('metric'))}")
         if at > 1:
             return values
-        return next(iter(values.values())) if len(values) == 1 else {k[0]: v for k, v in values.items()}
+        return (
+            next(iter(values.values()))
+            if len(values) == 1
+            else {k[0]: v for k, v in values.items()}
+        )
 
     def column(self, name: str) -> list[Any]:
         at = self.columns.index(name)

@@ -13,7 +13,9 @@ from probe_sql.options import listed
 from probe_sql.tables import Table
 
 NAMED = re.compile(r"([^=/\\\s()'\"]+(?: [\w.-]+)*)=(.+)", re.DOTALL)
-QUERY = re.compile(r"(?:\s|\(|--[^\n]*\n|/\*(?:(?!\*/).)*\*/)*(select|with|from)[\s(*]", re.I | re.S)
+QUERY = re.compile(
+    r"(?:\s|\(|--[^\n]*\n|/\*(?:(?!\*/).)*\*/)*(select|with|from)[\s(*]", re.I | re.S
+)
 NAME_PART = r'(?:[^\W\d][\w$]*(?:-\w+)*|"(?:[^"]|"")+"|`[^`\\]+`)'
 TABLE_NAME = re.compile(rf"{NAME_PART}(?:\.{NAME_PART}){{0,3}}")
 
@@ -39,6 +41,7 @@ def open_table(source: Any, reading: files.Reading, engine: Engine) -> Table:
     text = os.fspath(source)
     is_query = isinstance(source, str) and QUERY.match(text) and not files.looks_like_path(text)
     if is_query:
+        engine.expect_user_sql()
         label = f"the SELECT of --{reading.option}"
         table = Table(f"({text.strip().rstrip(';')}\n) AS source", "query", label, None)
     elif paths := files.find(text):

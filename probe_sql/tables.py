@@ -18,13 +18,16 @@ class Table:
     # The columns of a file with no header are named by us, so say nothing about their meaning.
     positional: bool = False
     # A text file's cells are all text. This gives types to those that a job computes with.
-    typed: Callable[["Uses"], "Table"] | None = None
+    typed: Callable[["Table", "Uses"], "Table"] | None = None
     notes: list[str] = field(default_factory=list)
 
     def column(self, name: str) -> str | None:
         """The column of that name: as spelt, or else ignoring case, spaces, `_` and `-`."""
         if name in (self.columns or ()):
             return name
+        # `-distance` and `a-b` are arithmetic, whatever they look like without their minus.
+        if "-" in name and all(not part.strip() or self.column(part) for part in name.split("-")):
+            return None
         alike = [column for column in self.columns or () if folded(column) == folded(name)]
         return alike[0] if len(alike) == 1 else None
 

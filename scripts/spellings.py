@@ -28,6 +28,8 @@ DUCKDB = {
 
 # What sqlglot gets wrong or has no notion of. "*" stands for every engine not named.
 CORRECTIONS: dict[str, dict[str, object]] = {
+    # Compensated, so that the last digit hardly depends on how threads share the rows.
+    "sum": {"*": "SUM({0})", "duckdb": "FSUM({0})"},
     "byte_order": {"*": "{0}", "postgres": '{0} COLLATE "C"'},
     "inlined": {"*": "AS", "duckdb postgres": "AS NOT MATERIALIZED"},
     "has_values": {"*": True, "bigquery redshift clickhouse": False},

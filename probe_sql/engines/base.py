@@ -34,6 +34,9 @@ class Engine(ABC):
         """A private folder that goes when the job ends."""
         return Path(self.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="probe-sql-")))
 
+    def expect_user_sql(self) -> None:  # noqa: B027 - most engines need no warning
+        """The statement will hold joins that are not the macros' own."""
+
     @abstractmethod
     def describe(self, table: Table, selected: str = "*") -> dict[str, Kind]:
         """The names and kinds of a SELECT's columns, without a scan."""

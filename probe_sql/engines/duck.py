@@ -39,13 +39,23 @@ class DuckDB(Engine):
             config: dict[str, Any] = {"temp_directory": str(self.scratch / "spill")}
             self.connection = self.cleanup.enter_context(duckdb.connect(config=config))
             self.connection.execute("SET enable_progress_bar = false")
-            if given is not None:
+            if given is None:
+                # The macros put the small side of each join on the right. DuckDB's estimates
+                # for files are rough, and its own order takes up to twice the memory.
+                self.connection.execute(
+                    "SET disabled_optimizers = 'join_order,build_side_probe_side'"
+                )
+            else:
                 name = self.macros.quoted(Path(given).stem)
                 path = self.macros.literal(os.fspath(given))
                 self.connection.execute(f"ATTACH {path} AS {name} (READ_ONLY); USE {name}")
         except duckdb.Error as error:
             self.cleanup.close()
             raise EngineError(f"Could not open {given}: {error}") from error
+
+    def expect_user_sql(self) -> None:
+        if not self.has_tables:
+            self.connection.execute("RESET disabled_optimizers")
 
     def describe(self, table: Table, selected: str = "*") -> dict[str, Kind]:
         try:

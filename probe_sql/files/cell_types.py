@@ -26,11 +26,11 @@ FITS = {
 
 
 def typed(
-    table: Table,
     samples: Mapping[str, Sequence[str]],
     separator: str | None,
     decimal: str | None,
     engine: Engine,
+    table: Table,
     uses: Uses,
 ) -> Table:
     columns = table.columns or {}
@@ -55,8 +55,11 @@ def typed(
         # Only whole numbers come back from a type exactly as they were written.
         if not fitting or (name in ids and fitting not in ("BIGINT", "BOOLEAN", "DATE")):
             continue
-        cell = f"CAST(NULLIF({number(name) if fitting == 'DOUBLE' else quoted(name)}, '') AS {fitting})"
-        cells[name] = f"CAST({cell} AS INTEGER)" if fitting == "BOOLEAN" and name in operands else cell
+        written = number(name) if fitting == "DOUBLE" else quoted(name)
+        cell = f"CAST(NULLIF({written}, '') AS {fitting})"
+        cells[name] = (
+            f"CAST({cell} AS INTEGER)" if fitting == "BOOLEAN" and name in operands else cell
+        )
     changed = [f"{cell} AS {quoted(name)}" for name, cell in cells.items() if cell != quoted(name)]
     if not changed:
         return table
@@ -91,7 +94,9 @@ def decimal_mark(cells: Sequence[str]) -> str | None:
 def plain_number(name: str, mark: str | None, separator: str, table: Table) -> str:
     """SQL for a cell with a decimal point and no thousands marks. Other text stays as it is."""
     cell = quoted(name)
-    is_point, is_comma = (f"regexp_full_match({cell}, {literal(form)})" for form in WRITTEN.values())
+    is_point, is_comma = (
+        f"regexp_full_match({cell}, {literal(form)})" for form in WRITTEN.values()
+    )
     as_point = f"WHEN {is_point} THEN replace({cell}, ',', '')"
     as_comma = f"WHEN {is_comma} THEN replace(replace({cell}, '.', ''), ',', '.')"
     # Semicolons separate cells where the comma is the decimal mark, so 1.234 is in doubt there.

@@ -20,8 +20,12 @@ def readable(path: Path, encodings: Sequence[str], engine: Engine) -> Path:
     opener: Any = importlib.import_module(module).open if module else open
     try:
         with opener(path, "rb") as file:
-            encoding = named_encoding(path, encodings) or json.detect_encoding(file.read(4))
-        if encoding.startswith("utf-8") and path.suffix not in (".bz2", ".xz"):
+            start = file.read(1 << 20)
+        encoding = named_encoding(path, encodings) or json.detect_encoding(start)
+        # DuckDB refuses a file that two editors have given two kinds of line end.
+        mixed = 0 < start.count(b"\r\n") < start.count(b"\n") and path.suffix != ".zst"
+        is_plain = encoding.startswith("utf-8") and path.suffix not in (".bz2", ".xz")
+        if is_plain and (engine.compiling or not mixed):
             return path
         if engine.compiling:
             raise InputError(f"{path}: SQL alone cannot read this file. Save it as plain UTF-8.")

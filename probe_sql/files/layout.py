@@ -71,6 +71,9 @@ def find_layout(lines: Sequence[str], reading: Reading, label: str) -> Layout:
         first = next((line for _, line in filled if not line.lstrip().startswith("#")), "")
         if layout := headerless(first, reading.option):
             return layout
+        if roles.REQUIRED[reading.option] == roles.TRIPLE:
+            # An entity may well be called "head", so only the first line can be a graph's header.
+            splits = [split for split in splits if lines[split[0]] == first] or splits
         best = max(splits, key=lambda split: (fit(split), split[1] != SPACES and len(split[2])))
     at, separator, names = best
     above = cells(lines[at - 1], separator) if at else []

@@ -34,7 +34,9 @@ def open_text(table: Table, paths: list[Path], reading: Reading, engine: Engine)
             for name, cell in zip(names_of(layout), cells(line, layout.separator), strict=False):
                 samples[name].append(cell)
         if titles := [line for line in lines[: max(layout.skipped - 1, 0)] if line.strip(" \t,;|")]:
-            table.notes.append(f'{path}: skipped what is above the header: "{shortened(titles[0])}"')
+            table.notes.append(
+                f'{path}: skipped what is above the header: "{shortened(titles[0])}"'
+            )
 
     first = next(iter(groups))
     for layout, files in groups.items():
@@ -53,9 +55,9 @@ def open_text(table: Table, paths: list[Path], reading: Reading, engine: Engine)
         positional=not first.has_header,
     )
     if not first.is_trec:
-        table.typed = partial(typed, table, samples, first.separator, reading.decimal, engine)
+        table.typed = partial(typed, samples, first.separator, reading.decimal, engine)
     else:
-        table.typed = partial(typed, table, {}, None, None, engine)
+        table.typed = partial(typed, {}, None, None, engine)
     return table
 
 
@@ -121,7 +123,10 @@ def select(layout: Layout, files: Sequence[Path], label: str, tag: str | None) -
         last = max(at for at, name in enumerate(layout.names) if name)
         rules = [
             (" AND ".join(f"coalesce({value}, '') = ''" for value in values), "false"),
-            (f"{raw[last]} IS NULL", fail(f"this row has fewer than {last + 1} cells", row)),
+            (
+                f"{raw[last]} IS NULL",
+                fail(f"this row has under {last + 1} cells, or an open quote", row),
+            ),
         ]
         if width == 1:
             # With one column, an empty line before the end may be a value that is missing.
@@ -130,7 +135,10 @@ def select(layout: Layout, files: Sequence[Path], label: str, tag: str | None) -
                 f"FROM (SELECT c0, row_number() OVER () AS line_no FROM {source}) ORDER BY line_no)"
             )
             reason = 'an empty line may be a missing value. Write "" for one, or remove the line'
-            rules = [("NOT inside", "false"), ("c0 IS NULL", f"error({literal(f'{label}: {reason}.')})")]
+            rules = [
+                ("NOT inside", "false"),
+                ("c0 IS NULL", f"error({literal(f'{label}: {reason}.')})"),
+            ]
     if layout.has_header:
         # Files that were joined end to end repeat their header.
         repeated = (f"{v} = {literal(name)}" for v, name in zip(values, layout.names, strict=True))

@@ -54,6 +54,17 @@
 {# Where a formula needs k and there is no cutoff, it is the list's last position. #}
 {% macro cutoff(k) %}{{ return(k or 'MAX(h.last_position)') }}{% endmacro %}
 
+{# What a count or a sum over the hits is divided by. #}
+{% macro divisor(metric, name, choices, k) %}
+  {% do probe_sql.check_choice(metric ~ ': divisor', name, choices) %}
+  {{ return({
+    'k': probe_sql.cutoff(k),
+    'relevant': probe_sql.relevant_items(),
+    'min': probe_sql.smaller(probe_sql.relevant_items(), probe_sql.cutoff(k)),
+    'shown': probe_sql.smaller('MAX(h.last_position)', probe_sql.cutoff(k)),
+  }[name]) }}
+{% endmacro %}
+
 {% macro metric_aggregates(job) %}
     {% for metric in job.aggregates %}
     -- {{ metric.name }}

@@ -12,6 +12,7 @@
 {% macro text(value) %}{{ return(probe_sql.spell('text', value)) }}{% endmacro %}
 {% macro double(value) %}{{ return(probe_sql.spell('double', value)) }}{% endmacro %}
 {% macro bigint(value) %}{{ return(probe_sql.spell('bigint', value)) }}{% endmacro %}
+{% macro total(value) %}{{ return(probe_sql.spell('sum', value)) }}{% endmacro %}
 {% macro ln(value) %}{{ return(probe_sql.spell('ln', probe_sql.double(value))) }}{% endmacro %}
 
 {# Both sides are doubles, as some engines round a quotient of anything else. Empty over 0. #}

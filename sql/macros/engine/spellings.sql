@@ -70,6 +70,17 @@
     "databricks": "`{0}`",
     "spark": "`{0}`",
   },
+  "sum": {
+    "duckdb": "FSUM({0})",
+    "snowflake": "SUM({0})",
+    "bigquery": "SUM({0})",
+    "databricks": "SUM({0})",
+    "spark": "SUM({0})",
+    "postgres": "SUM({0})",
+    "redshift": "SUM({0})",
+    "trino": "SUM({0})",
+    "clickhouse": "SUM({0})",
+  },
   "byte_order": {
     "duckdb": "{0}",
     "postgres": "{0} COLLATE \"C\"",

@@ -49,10 +49,12 @@
   {{ return(probe_sql.as_given(column) if column.type in ('integer', 'number', 'boolean') else probe_sql.as_id(column)) }}
 {% endmacro %}
 
-{# True for NULL and NaN too, on every engine. #}
-{% macro outside(value, low, high) %}
-  {{ return('NOT COALESCE(%s BETWEEN %s AND %s, FALSE)' | format(value, low, high)) }}
-{% endmacro %}
+{# Never true for NULL or NaN, on any engine. #}
+{% macro inside(value, low, high) %}{{ return('%s BETWEEN %s AND %s' | format(value, low, high)) }}{% endmacro %}
+
+{% macro unless(condition) %}{{ return('NOT COALESCE(%s, FALSE)' | format(condition)) }}{% endmacro %}
+
+{% macro outside(value, low, high) %}{{ return(probe_sql.unless(probe_sql.inside(value, low, high))) }}{% endmacro %}
 
 {# Whole numbers are exact in a double up to here, and PROBE's powers of them stay finite. #}
 {% macro largest() %}{{ return('1e15') }}{% endmacro %}

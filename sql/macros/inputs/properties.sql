@@ -21,17 +21,17 @@
     r.in_{{ name }} AS {{ name }},
     {% endfor %}
     {% for role in job.amounts %}
-    CASE WHEN NOT ({{ probe_sql.bad_amount(role) }}) THEN r.in_{{ role }} END AS {{ role }},
+    CASE WHEN {{ probe_sql.valid_amount(role) }} THEN r.in_{{ role }} END AS {{ role }},
     {% endfor %}
 {% endmacro %}
 
-{% macro bad_amount(role) %}
-  {{ return(probe_sql.outside('r.in_' ~ role, 0 if role == 'weight' else 1, probe_sql.largest())) }}
+{% macro valid_amount(role) %}
+  {{ return(probe_sql.inside('r.in_' ~ role, 0 if role == 'weight' else 1, probe_sql.largest())) }}
 {% endmacro %}
 
 {% macro check_properties(job) %}
       {% for role in job.amounts %}
-      WHEN {{ probe_sql.bad_amount(role) }}
+      WHEN {{ probe_sql.unless(probe_sql.valid_amount(role)) }}
         THEN {{ probe_sql.message('has ' ~ role ~ ' "{}", which is not a number from ' ~ (0 if role == 'weight' else 1)
           ~ ' to ' ~ probe_sql.largest() ~ ' (-c ' ~ role ~ '=)', ['r.written_' ~ role]) }}
       {% endfor %}
@@ -49,12 +49,11 @@
       WHEN r.in_rank < {{ job.first_rank }}
         THEN {{ probe_sql.message('has position {}, before the first. '
           ~ ('If positions start at 0, add --first-rank 0' if job.first_rank else 'Positions start at 0'), ['r.written_rank']) }}
-      WHEN r.written_rank IS NOT NULL AND NOT ({{ probe_sql.valid_rank(job, whole) }})
+      WHEN r.written_rank IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_rank(job, whole)) }}
         THEN {{ probe_sql.message('has rank "{}", which is not a ' ~ ('whole ' if whole else '') ~ 'number up to '
           ~ probe_sql.largest() ~ ' (-c rank=, or -c score= for scores)', ['r.written_rank']) }}
 {% endmacro %}
 
 {% macro valid_rank(job, whole) %}
-  {{ return('COALESCE(r.in_rank BETWEEN %s AND %s%s, FALSE)' | format(
-    job.first_rank, probe_sql.largest(), ' AND r.in_rank = FLOOR(r.in_rank)' if whole else '')) }}
+  {{ return(probe_sql.inside('r.in_rank', job.first_rank, probe_sql.largest()) ~ (' AND r.in_rank = FLOOR(r.in_rank)' if whole else '')) }}
 {% endmacro %}

@@ -41,7 +41,7 @@
 {% macro plan_ranks(job) %}
   {% for metric in job.metrics if metric.get('missing') == 'best' or 'last_position' in metric.get('numerator', '')
     or 'nonrelevant' in metric.get('numerator', '') %}
-    {{ probe_sql.refuse(metric.name ~ ' needs whole lists (--rankings)' ~ (', or a cutoff such as @10.' if 'last_position' in metric.get('numerator', '') else '.')) }}
+    {{ probe_sql.refuse(metric.name ~ ' needs whole lists (--rankings)' ~ (', or a cutoff such as @10.' if 'last_position' in metric.get('numerator', '') and not metric.k else '.')) }}
   {% endfor %}
   {% set target_is_end = job.weighted_by.popularity and not probe_sql.any_has(job.sources, 'item') and probe_sql.any_has(job.sources, 'head') %}
   {% set reads_side = job.candidates_from_graph or job.weighted_by.degree or target_is_end %}

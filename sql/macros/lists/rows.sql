@@ -19,7 +19,7 @@ ranking_rows {{ probe_sql.scan_as(job.sources) }} (
     {{ 'r.in_score' if order == 'score' else probe_sql.double('-r.in_rank') }} AS score,
     {% endif %}
     {% if job.truth_from == 'rankings' %}
-    CASE WHEN NOT ({{ probe_sql.bad_grade(job) }}) THEN r.in_grade ELSE 0 END AS grade,
+    CASE WHEN {{ probe_sql.valid_grade(job) }} THEN r.in_grade ELSE 0 END AS grade,
     {% endif %}
     CASE
       WHEN r.in_item IS NULL AND r.written_{{ order }} IS NOT NULL
@@ -33,7 +33,7 @@ ranking_rows {{ probe_sql.scan_as(job.sources) }} (
         THEN {{ probe_sql.message('has score "{}", which is not a number (-c score=)', ['r.written_score']) }}
       {% endif %}
       {% if job.truth_from == 'rankings' %}
-      WHEN r.written_grade IS NOT NULL AND {{ probe_sql.bad_grade(job) }}
+      WHEN r.written_grade IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_grade(job)) }}
         THEN {{ probe_sql.bad_grade_message(job) }}
       {% endif %}
       {{ probe_sql.check_properties(job) }}

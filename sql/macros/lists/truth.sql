@@ -5,8 +5,8 @@
       {{ probe_sql.as_written(column) }} AS written_grade,
 {% endmacro %}
 
-{% macro bad_grade(job) %}
-  {{ return(probe_sql.outside('r.in_grade', '-' ~ probe_sql.largest(), job.max_grade)) }}
+{% macro valid_grade(job) %}
+  {{ return(probe_sql.inside('r.in_grade', '-' ~ probe_sql.largest(), job.max_grade)) }}
 {% endmacro %}
 
 {% macro bad_grade_message(job) %}
@@ -58,7 +58,7 @@ truth AS (
     {{ 'MAX(r.in_grade)' if graded else probe_sql.double(1) }} AS grade,
   FROM truth_rows AS r
   {% if graded %}
-  WHERE NOT ({{ probe_sql.bad_grade(job) }})
+  WHERE {{ probe_sql.valid_grade(job) }}
   {% endif %}
   GROUP BY r.in_query, r.in_item
 ),
@@ -70,7 +70,7 @@ truth_checks AS (
         WHEN r.in_query IS NULL THEN {{ probe_sql.message('item {} has no query (-c query=)', ['r.in_item']) }}
         WHEN r.in_item IS NULL THEN {{ probe_sql.message('query {} has a row with no item (-c item=)', ['r.in_query']) }}
         {% if graded %}
-        WHEN {{ probe_sql.bad_grade(job) }}
+        WHEN {{ probe_sql.unless(probe_sql.valid_grade(job)) }}
           THEN {{ probe_sql.message('query {} ', ['r.in_query']) }} || {{ probe_sql.bad_grade_message(job) }}
         {% endif %}
       END),

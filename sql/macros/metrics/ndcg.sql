@@ -1,13 +1,31 @@
 {# Discounted gain, over that of the best order of the query's judged items. #}
-{% macro ndcg(k=none, gain='linear') %}
+{% macro ndcg(k=none, gain='linear', discount='log', ideal='judged') %}
   {% do probe_sql.check_choice('ndcg: gain', gain, ['linear', 'exp']) %}
-  {% set worth = 'POWER(%s, h.grade) - 1' | format(probe_sql.double(2)) if gain == 'exp' else 'h.grade' %}
+  {% do probe_sql.check_choice('ndcg: discount', discount, ['log', 'clipped']) %}
+  {% do probe_sql.check_choice('ndcg: ideal', ideal, ['judged', 'full']) %}
+  {% set worth = 1 if ideal == 'full' else 'POWER(%s, h.grade) - 1' | format(probe_sql.double(2)) if gain == 'exp' else 'h.grade' %}
   {{ return(probe_sql.define_metric('ndcg', k,
-    probe_sql.ratio(probe_sql.discounted_gain(worth, 'h.position', k), probe_sql.discounted_gain(worth, 'h.ideal_position', k)),
-    parameters={'gain': (gain, 'linear')}, max_grade=1000 if gain == 'exp' else none)) }}
+    probe_sql.ratio(
+      probe_sql.discounted_gain(worth, 'h.position', k, discount),
+      probe_sql.full_gain(k, discount) if ideal == 'full' else probe_sql.discounted_gain(worth, 'h.ideal_position', k, discount)),
+    parameters={'gain': (gain, 'linear'), 'discount': (discount, 'log'), 'ideal': (ideal, 'judged')},
+    max_grade=1000 if gain == 'exp' else none)) }}
 {% endmacro %}
 
 {# The base of the logarithm cancels in the ratio. #}
-{% macro discounted_gain(worth, position, k) -%}
-  SUM(CASE WHEN h.grade > 0 AND {{ probe_sql.within(k, position) }} THEN {{ probe_sql.ratio(worth, probe_sql.ln(position ~ ' + 1')) }} END)
+{% macro discounted(worth, position, discount) %}
+  {{ return(probe_sql.ratio(worth, probe_sql.ln(
+    position ~ ' + 1' if discount == 'log' else 'CASE WHEN %s < 2 THEN 2 ELSE %s END' | format(position, position)))) }}
+{% endmacro %}
+
+{% macro discounted_gain(worth, position, k, discount) -%}
+  SUM(CASE WHEN h.grade > 0 AND {{ probe_sql.within(k, position) }} THEN {{ probe_sql.discounted(worth, position, discount) }} END)
+{%- endmacro %}
+
+{# That of a top k with a relevant item at every position. #}
+{% macro full_gain(k, discount) -%}
+  {%- do probe_sql.check_range('ndcg(ideal=full): the cutoff', k, 1, 1000) -%}
+  (SELECT SUM({{ probe_sql.discounted(1, 'p.position', discount) }}) FROM (
+  {{ probe_sql.constant_rows(['position'], range(1, k + 1) | batch(1) | list) }}
+  ) AS p)
 {%- endmacro %}

@@ -94,9 +94,9 @@ scored_groups AS (
 curve_sums AS (
   SELECT
     {{ probe_sql.carry('s', keys + weighted_by + ['curve_no']) }}
-    SUM(CASE WHEN s.score > 1e-150 AND s.missed <= s.scores_missed THEN s.weight * s.score ELSE 0 END) AS score,
+    {{ probe_sql.total('CASE WHEN s.score > 1e-150 AND s.missed <= s.scores_missed THEN s.weight * s.score ELSE 0 END') }} AS score,
     {% if job.reports_upper_bound %}
-    SUM(CASE WHEN s.score > 1e-150 THEN s.weight * s.score ELSE 0 END) AS best_score,
+    {{ probe_sql.total('CASE WHEN s.score > 1e-150 THEN s.weight * s.score ELSE 0 END') }} AS best_score,
     {% endif %}
     SUM(s.weight) AS weight,
     SUM(s.n) AS n,
@@ -111,13 +111,13 @@ probe_totals AS (
   SELECT
     {{ probe_sql.carry('s', keys) }}
     w.metric_no AS metric_no,
-    SUM({{ rarity }}s.score) AS numerator,
-    SUM({{ rarity }}s.weight) AS denominator,
+    {{ probe_sql.total(rarity ~ 's.score') }} AS numerator,
+    {{ probe_sql.total(rarity ~ 's.weight') }} AS denominator,
     {% if job.reports_upper_bound %}
-    SUM({{ rarity }}s.best_score) AS upper_bound,
+    {{ probe_sql.total(rarity ~ 's.best_score') }} AS upper_bound,
     {% endif %}
     {% if job.reports_unpopular %}
-    SUM({{ rarity }}s.weight * s.unpopular) AS unpopular_share,
+    {{ probe_sql.total(rarity ~ 's.weight * s.unpopular') }} AS unpopular_share,
     {% endif %}
     SUM(s.n) AS n,
     MIN(s.problem) AS problem,

@@ -28,7 +28,7 @@ rank_rows AS (
         THEN {{ probe_sql.message('has an incomplete triple ({}, {}, {})', ['r.in_head', 'r.in_relation', 'r.in_tail']) }}
       {% endif %}
       {% if job.reads_side %}
-      WHEN NOT COALESCE({{ tail }} OR {{ head }}, FALSE)
+      WHEN {{ probe_sql.unless(tail ~ ' OR ' ~ head) }}
         THEN {{ probe_sql.message('has side "{}", which is not head, tail, h or t (-c side=)', ['r.in_side']) }}
       {% elif job.weighted_by.popularity %}
       WHEN r.in_item IS NULL THEN 'has no item (-c item=)'

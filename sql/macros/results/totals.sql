@@ -11,7 +11,7 @@ totals AS (
     SUM({{ weight }}) AS weight,
     {% endif %}
     {% for name in job.part_names %}
-    SUM({{ weight }} * {{ probe_sql.double('q.' ~ name) }}) AS {{ name }},
+    {{ probe_sql.total(weight ~ ' * ' ~ probe_sql.double('q.' ~ name)) }} AS {{ name }},
     {% endfor %}
     SUM(q.listed) AS lists,
     SUM(CASE WHEN q.bad_list IS NULL THEN 0 ELSE q.listed END) AS bad_lists,
