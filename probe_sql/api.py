@@ -18,6 +18,8 @@ def evaluate(**options: Unpack[Options]) -> Result:
         planned = plan(settings, engine)
         job = engine.macros.job(**planned.arguments)
         sql = engine.macros.statement(job)
+        if settings.get("dry_run"):
+            return Result(["bytes_billed"], [(engine.bytes_billed(sql),)], sql, planned.notes)
         columns, rows = engine.fetch(sql)
         problem = first_problem(rows)
         if problem and engine.macros.nothing_hit() in problem:
@@ -27,6 +29,9 @@ def evaluate(**options: Unpack[Options]) -> Result:
             problem = first_problem(rows)
     if problem:
         raise InputError(problem)
+    # Engines change the case of names.
+    columns = [name.lower() for name in columns]
+    columns[1 : 1 + len(job["slices"])] = [piece["name"] for piece in job["slices"]]
     # The statement ends with the columns that notes are made from.
     last = "skipped" if job["max_bad"] else "denominator" if job["parts"] else "n"
     width = columns.index(last) + 1

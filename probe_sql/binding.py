@@ -21,7 +21,7 @@ class Binding:
     option: str
     table: Table
     roles: dict[str, list[str]] = field(default_factory=dict)  # columns or expressions
-    guessed_tiers: dict[str, int] = field(default_factory=dict)
+    tiers: dict[str, int] = field(default_factory=dict)  # of roles not mapped for this source alone
     used_keys: set[str] = field(default_factory=set)
 
     def describe(self) -> str:
@@ -65,6 +65,9 @@ def bind(
             binding.used_keys.add(key)
             if mapping[key]:
                 binding.roles[role] = [table.column(part) or part for part in mapping[key]]
+            for tier, names in enumerate(roles.tiers(option, role) if key == "query" else ()):
+                if folded("".join(mapping[key])) in names:
+                    binding.tiers[role] = tier
         else:
             open_roles.append(role)
     taken = {parts[0] for parts in binding.roles.values() if len(parts) == 1}
@@ -88,7 +91,7 @@ def guess(binding: Binding, role: str, taken: set[str]) -> None:
         if fits:
             binding.roles[role] = fits
             if not table.positional:
-                binding.guessed_tiers[role] = tier
+                binding.tiers[role] = tier
             return
 
 
@@ -117,14 +120,15 @@ def check_required(binding: Binding) -> None:
         if role not in binding.roles:
             columns = shortened(", ".join(table.columns or ()), 300)
             raise InputError(
-                f"{table.label}: no {role} column among {columns}. Name it with -c {role}=COLUMN."
+                f"{table.label}: no {role} column among {columns}. Name it with "
+                f"-c {role}=COLUMN" + (", or add a header." if table.read_once else ".")
             )
 
 
 def check_tiers(left: Binding, right: Binding) -> None:
     """Two tables are never joined on columns of different tiers by guess."""
-    for role in left.guessed_tiers.keys() & right.guessed_tiers.keys() & {"query", "item"}:
-        if left.guessed_tiers[role] != right.guessed_tiers[role]:
+    for role in left.tiers.keys() & right.tiers.keys() & {"query", "item"}:
+        if left.tiers[role] != right.tiers[role]:
             (ours,), (theirs,) = left.roles[role], right.roles[role]
             raise InputError(
                 f"The {role} would be {ours} in {left.table.label} but {theirs} in "

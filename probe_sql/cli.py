@@ -1,5 +1,6 @@
 """The commands."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable
@@ -27,6 +28,8 @@ def command(function: Callable[..., None]) -> click.Command:
     @click.option("--debug", is_flag=True, help="Show the traceback of an error.")
     @wraps(function)
     def guarded(debug: bool, **options: Any) -> None:
+        # Drivers log their failures, with whatever those hold.
+        logging.disable()
         try:
             function(**{name: value for name, value in options.items() if value != ()})
         except KeyboardInterrupt:
@@ -54,6 +57,7 @@ def say(message: str) -> None:
 @command
 @flags.job
 @flags.breakdown
+@flags.dry_run
 @flags.output
 def run(format: str | None, output_path: Path | None, **options: Any) -> None:
     """Compute metrics."""

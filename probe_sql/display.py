@@ -11,6 +11,8 @@ from probe_sql.result import Result
 
 def widened(result: Result) -> tuple[list[str], list[list[str]], int]:
     """The header, the rows, and how many columns at the left say what a row is about."""
+    if "metric" not in result.columns:
+        return result.columns, [[f"{cell:,}" for cell in row] for row in result.records], 0
     keys = result.columns.index("metric")
     rows: list[tuple[tuple[Any, ...], dict[str, str], dict[str, str]]] = []
     for record in result.records:

@@ -57,3 +57,22 @@ def operands(text: str, dialect: str) -> set[str]:
     arithmetic = exp.Add | exp.Sub | exp.Mul | exp.Div | exp.Neg
     columns = parsed(text, dialect).find_all(exp.Column)
     return {column.name for column in columns if isinstance(column.parent, arithmetic)}
+
+
+def used_as_text(text: str, dialect: str) -> set[str]:
+    """The columns that an expression matches against text, or gives to a function of text."""
+    from sqlglot import exp
+
+    of_text = (
+        exp.Like | exp.ILike | exp.DPipe | exp.Lower | exp.Upper | exp.Length | exp.Substring
+        | exp.Left | exp.Right | exp.StartsWith | exp.Contains | exp.RegexpLike | exp.SplitPart
+    )  # fmt: skip
+    return {
+        column.name
+        for column in parsed(text, dialect).find_all(exp.Column)
+        if isinstance(column.parent, of_text)
+        or (
+            isinstance(column.parent, exp.EQ | exp.NEQ | exp.In)
+            and any(other.is_string for other in column.parent.iter_expressions())
+        )
+    }

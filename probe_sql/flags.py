@@ -44,7 +44,7 @@ inputs = together(
     source("--ranks", help="One row per prediction, with the rank of its true answer."),
     source("--train", help="A knowledge graph's training triples, for PROBE."),
     source("--known", help="More true triples, left out of the candidates. Repeatable."),
-    option("--graph", metavar="DIR", help="Short for --train DIR/train.txt --known DIR/valid.txt --known DIR/test.txt."),
+    option("--graph", metavar="DIR", help="Short for --train DIR/train.txt --known DIR/valid.txt --known DIR/test.txt; or a schema with tables of those names."),
     source("--popularity", help="Item and a count, or one row per interaction, for PROBE."),
     option("-c", "--column", "columns", multiple=True, metavar="ROLE=EXPR", callback=pairs, help="The column, columns or SQL expression for a role. Repeatable."),
     option("--encoding", multiple=True, metavar="[FILE=]NAME", help="Encoding of text files that are not Unicode, such as cp1252."),
@@ -70,14 +70,16 @@ metrics = together(
     option("--by", multiple=True, metavar="COLUMN", help="Slice by a property of a list: a column, or NAME=EXPR. Repeatable."),
 )
 engine = together(
-    option("--dialect", type=choice(*DIALECTS), help="The engine. Default: duckdb."),
-    option("--connection", envvar="PROBE_SQL_CONNECTION", metavar="FILE", help="The DuckDB file that holds the tables."),
+    option("--dialect", type=choice(*DIALECTS), help="The engine. Default: what --connection implies, else duckdb."),
+    option("--connection", metavar="URL", help="A URL, a DuckDB file or a Snowflake connection name. Default: PROBE_SQL_CONNECTION, else the driver's own."),
+    option("--timeout", type=click.FloatRange(0, min_open=True), metavar="SECONDS", help="Cancel a statement that takes longer."),
 )
 job = together(inputs, rules, metrics, engine)
 breakdown = together(
     switch("--per-query", help="One row for each query."),
     switch("--parts", help="Add each value's numerator and denominator."),
 )
+dry_run = switch("--dry-run", help="On BigQuery: give the bytes that it would bill, and compute nothing.")
 output_file = option("-o", "--output", "output_path", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file, not to standard output.")
 output = together(
     option("--format", type=choice(*FORMATS), help="Default: table, or what the extension of -o says."),

@@ -40,6 +40,8 @@ class Options(TypedDict, total=False):
     parts: bool
     dialect: str
     connection: Any
+    timeout: float
+    dry_run: bool
 
 
 # These reach the macros as they are.
@@ -53,7 +55,11 @@ def given(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that were set."""
     for name in options.keys() - Options.__annotations__.keys():
         raise InputError(f"Unknown option {name}. {suggestion(name, Options.__annotations__)}")
-    return {name: value for name, value in options.items() if value is not None}
+    return {name: value for name, value in options.items() if not is_unset(value)}
+
+
+def is_unset(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def listed(value: Any) -> list[Any]:

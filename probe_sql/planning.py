@@ -13,7 +13,7 @@ from probe_sql.errors import InputError
 from probe_sql.files import Reading
 from probe_sql.metrics import chosen_metrics
 from probe_sql.options import MACRO_OPTIONS, listed
-from probe_sql.sources import named_sources, open_table
+from probe_sql.sources import TABLE_NAME, named_sources, open_table
 
 RUN_OPTIONS = ("rankings", "ranks")
 REPEATABLE = (*RUN_OPTIONS, "known")
@@ -27,7 +27,7 @@ class Plan:
 
 def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
     metrics = chosen_metrics(options, engine.macros)
-    options = with_graph_files(options)
+    options = with_graph(options, engine)
     mapping = binding.mapped_columns(options.get("columns", {}), engine.dialect)
     slices = slices_by_name(options.get("by"))
     arguments = {name: options[name] for name in MACRO_OPTIONS if name in options}
@@ -62,14 +62,22 @@ def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
     return Plan(arguments, notes)
 
 
-def with_graph_files(options: Mapping[str, Any]) -> Mapping[str, Any]:
+def with_graph(options: Mapping[str, Any], engine: Engine) -> Mapping[str, Any]:
+    """--graph is a folder of three files, or a schema of three tables."""
     if "graph" not in options:
         return options
     if "train" in options:
         raise InputError("--graph already stands for --train DIR/train.txt: give only one of them.")
-    train, *known = (Path(options["graph"], f"{name}.txt") for name in ("train", "valid", "test"))
-    for path in (path for path in (train, *known) if not path.is_file()):
-        raise InputError(f"--graph: there is no {path}. Name the files with --train and --known.")
+    graph, splits = str(options["graph"]), ("train", "valid", "test")
+    is_folder = engine.reads_files and (Path(graph).is_dir() or engine.given is None)
+    if is_folder or not TABLE_NAME.fullmatch(graph):
+        train, *known = (str(Path(graph, f"{name}.txt")) for name in splits)
+        for path in (path for path in (train, *known) if not Path(path).is_file()):
+            raise InputError(
+                f"--graph: there is no {path}. Name the files with --train and --known."
+            )
+    else:
+        train, *known = (f"{graph}.{name}" for name in splits)
     return {**options, "train": train, "known": known + listed(options.get("known"))}
 
 
@@ -90,9 +98,10 @@ def bind_option(
     separate_truth = option == "rankings" and options.keys() & {"relevance", "clicks"}
     skip = {"grade"} if separate_truth else set()
     reading = Reading(option, mapping, listed(options.get("encoding")), options.get("decimal"))
+    where = options.get("where") if option in RUN_OPTIONS else None
     bindings: list[Binding] = []
     for name, source in sources:
-        table = open_table(source, reading, engine)
+        table = open_table(source, reading, where, engine)
         table = replace(table, name=name or table.name)
         if option in RUN_OPTIONS and any(other.table.name == table.name for other in bindings):
             raise InputError(

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from probe_sql import files
@@ -35,7 +36,7 @@ def named_sources(given: Any) -> list[tuple[str | None, Any]]:
     ]
 
 
-def open_table(source: Any, reading: files.Reading, engine: Engine) -> Table:
+def open_table(source: Any, reading: files.Reading, where: str | None, engine: Engine) -> Table:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"--{reading.option}: a {type(source).__name__} is not a source.")
     text = os.fspath(source)
@@ -44,10 +45,13 @@ def open_table(source: Any, reading: files.Reading, engine: Engine) -> Table:
         engine.expect_user_sql()
         label = f"the SELECT of --{reading.option}"
         table = Table(f"({text.strip().rstrip(';')}\n) AS source", "query", label, None)
-    elif paths := files.find(text):
+    elif engine.reads_files and (paths := files.find(text)):
         return files.open_files(text, paths, reading, engine)
     elif isinstance(source, str) and TABLE_NAME.fullmatch(text) and not files.looks_like_path(text):
         table = Table(text, text, text, None)
-    else:
+    elif engine.reads_files:
         raise InputError(f"--{reading.option}: there is no file {shortened(text)}.")
+    else:
+        table = Table(engine.path_source(text), Path(text).name, text, None)
+    table.where = where
     return replace(table, columns=engine.describe(table)) if engine.sees_tables else table

@@ -14,6 +14,7 @@ class Table:
     name: str  # of its run
     label: str  # in messages
     columns: Mapping[str, Kind] | None  # None when there is no connection to look through
+    where: str | None = None
     read_once: bool = False
     # The columns of a file with no header are named by us, so say nothing about their meaning.
     positional: bool = False

@@ -26,23 +26,65 @@ DUCKDB = {
     "quoted": '"{0}"',
 }
 
+BACKSLASHED = [["\\", "\\\\"], ["'", "\\'"], ["\n", "\\n"], ["\r", "\\r"]]
+
 # What sqlglot gets wrong or has no notion of. "*" stands for every engine not named.
 CORRECTIONS: dict[str, dict[str, object]] = {
     # Compensated, so that the last digit hardly depends on how threads share the rows.
     "sum": {"*": "SUM({0})", "duckdb": "FSUM({0})"},
-    "byte_order": {"*": "{0}", "postgres": '{0} COLLATE "C"'},
-    "inlined": {"*": "AS", "duckdb postgres": "AS NOT MATERIALIZED"},
-    "has_values": {"*": True, "bigquery redshift clickhouse": False},
-    "text_escapes": {
-        "*": [["\\", "\\\\"], ["'", "\\'"], ["\n", "\\n"], ["\r", "\\r"]],
-        "duckdb postgres trino": [["'", "''"]],
+    "byte_order": {
+        "*": "{0}",
+        "duckdb postgres": '{0} COLLATE "C"',
+        "spark databricks": "{0} COLLATE UTF8_BINARY",
     },
-    "name_escapes": {"*": [['"', '""']]},
+    # Where a float prints as 7.0, and an id of unknown type must be asked whether it is one.
+    "is_float": {
+        "*": "",
+        "duckdb spark databricks trino": "LOWER(TYPEOF({0})) IN ('double', 'float', 'real')",
+    },
+    "inlined": {"*": "AS", "duckdb postgres": "AS NOT MATERIALIZED"},
+    "try_double": {
+        "snowflake": "TRY_TO_DOUBLE({0})",
+        "clickhouse": "toFloat64OrNull({0})",
+        "postgres redshift": "CAST(CASE WHEN LOWER({0}) ~ '^ *[-+]?(([0-9]+[.]?[0-9]*|[.][0-9]+)"
+        "(e[-+]?[0-9]+)?|inf|infinity) *$' THEN {0} END AS DOUBLE PRECISION)",
+    },
+    # Trino would cast 41.0 to "4.1E1".
+    "readable": {"*": "", "trino": "CASE WHEN {0} IS NOT NULL THEN FORMAT('%s', {0}) END"},
+    "infinity": {"snowflake": "CAST('inf' AS DOUBLE)"},
+    # ClickHouse's natural logarithm is an approximation, good to nine digits.
+    "ln": {"clickhouse": "(log2({0}) * 0.6931471805599453)"},
+    "bit_and": {"clickhouse": "bitAnd({0}, {1})"},
+    "shift_left": {
+        "clickhouse": "bitShiftLeft({0}, {1})",
+        "postgres redshift": "({0} << CAST({1} AS INTEGER))",
+        "trino": "BITWISE_LEFT_SHIFT({0}, CAST({1} AS INTEGER))",
+    },
+    "shift_right": {"clickhouse": "bitShiftRight({0}, {1})"},
+    # ClickHouse fills the misses of an outer join with 0 unless the column is nullable.
+    "nullable": {"*": "{0}", "clickhouse": "toNullable({0})"},
+    "rows": {"*": "values", "bigquery": "structs", "clickhouse": "function", "redshift": "union"},
+    "case_of_names": {"*": "kept", "snowflake": "upper", "postgres redshift": "lower"},
+    "text_escapes": {
+        "*": BACKSLASHED,
+        "duckdb postgres trino": [["'", "''"]],
+        "redshift": [["\\", "\\\\"], ["'", "''"]],
+        # Spark would replace ${env:HOME} even inside a literal.
+        "spark databricks": [*BACKSLASHED, ["${", "$' '{"]],
+    },
+    "name_escapes": {
+        "*": [['"', '""']],
+        "clickhouse": [["\\", "\\\\"], ['"', '""']],
+        "bigquery": [["\\", "\\\\"], ["`", "\\`"], ["\n", "\\n"]],
+        "spark databricks": [["`", "``"]],
+    },
 }
 
 
 def transpiled(spelling: str, dialect: str) -> str:
-    sql = sqlglot.transpile(spelling.format("arg0", "arg1"), read="duckdb", write=dialect)[0]
+    quiet = sqlglot.ErrorLevel.IGNORE  # what it does not support has a correction
+    duckdb = spelling.format("arg0", "arg1")
+    (sql,) = sqlglot.transpile(duckdb, read="duckdb", write=dialect, unsupported_level=quiet)
     return re.sub(r"arg(\d)", r"{\1}", sql)
 
 

@@ -44,7 +44,7 @@ class Outcome:
 
     def refuses(self, *words):
         assert (self.status, self.out) == (2, "")
-        assert [word for word in words if word not in self.err] == [], self.err
+        assert [word for word in words if word.lower() not in self.err.lower()] == [], self.err
         assert "Traceback" not in self.err
         return True
 

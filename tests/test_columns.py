@@ -24,6 +24,8 @@ def test_tables_are_not_joined_across_tiers_by_guess(run):
     tables = {"lists": lists, "truth": table("user_id item_id", "1,a")}
     assert run(JUDGED, **tables).refuses("request_id", "user_id")
     assert run(JUDGED + "-c query=user_id", **tables).gives(0.5)
+    tables["truth"] = table("request_id item_id", "1,a")
+    assert run(JUDGED + "-c query=user_id", **tables).refuses("request_id", "user_id")
 
 
 def test_a_mapping_for_one_source(run):
@@ -55,7 +57,7 @@ def test_ids_that_a_data_frame_made_floats(run, backend):
 
 def test_a_slice_from_an_expression(run):
     log = table("request_id item_id position clicked age", "r1,a,1,1,17 r2,a,2,1,30 r3,a,4,1,9")
-    outcome = run("--rankings {log} -m mrr --by 'adult=age >= 18'", log=log)
+    outcome = run("--rankings {log} -m mrr --by 'adult=CAST(age >= 18 AS BOOLEAN)'", log=log)
     assert outcome.by("adult") == {"false": 0.625, "true": 0.5}
 
 

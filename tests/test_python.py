@@ -80,3 +80,24 @@ def test_sql_compiled_for_files_runs_by_itself(folder):
     (row,) = compiled(duckdb.connect(), **job)
     assert row["value"] == pytest.approx(probe_sql.evaluate(**job)["map"])
     assert row["unlisted_scored_0"] == 0
+
+
+def test_an_empty_filter_is_no_filter(connection):
+    connection.execute("CREATE TABLE truth AS SELECT unnest(['r2', 'r3']) query_id, 'a' item_id")
+    job = {"rankings": "log", "relevance": "truth", "metrics": "mrr", "connection": connection}
+    assert probe_sql.evaluate(where=" ", **job)["mrr"] == 0.5
+
+
+def test_ties_ignore_a_columns_collation(connection):
+    scores = (
+        "SELECT 1 qid, unnest(['a', 'B']) COLLATE NOCASE item_id, 0 score, item_id = 'a' clicked"
+    )
+    connection.execute(f"CREATE TABLE scores AS {scores}")
+    assert probe_sql.evaluate(rankings="scores", metrics="mrr", connection=connection)["mrr"] == 1
+
+
+def test_compiled_without_types_a_float_id_still_equals_its_integer(connection):
+    connection.execute("CREATE TABLE lists AS SELECT 1 query_id, 7::DOUBLE item_id, 1 rank")
+    connection.execute("CREATE TABLE truth AS SELECT 1 query_id, 7 item_id, 1 grade")
+    (row,) = compiled(connection, rankings="lists", relevance="truth", metrics="mrr")
+    assert row["value"] == 1

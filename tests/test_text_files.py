@@ -125,3 +125,42 @@ def test_a_header_is_not_taken_for_a_triple_nor_a_triple_for_a_header(cli):
     triples = "head\tpart_of\tbody\ntail\tpart_of\tdog\n"
     assert cli(command, ranks | {"t.txt": triples}).gives(2 / 3)
     assert cli(command, {"t.txt": "subject\tpredicate\tobject\n" + triples}).refuses("-c head=")
+
+
+def test_an_empty_cell_is_null_in_an_expression(cli):
+    log = {"log.csv": "qid,docno,rank,click_id\n1,a,1,\n1,b,2,c81\n2,a,1, \n"}
+    flags = "-c 'grade=click_id IS NOT NULL' -m mrr --format csv"
+    assert cli(f"run --rankings log.csv {flags}", log).gives(0.25)
+
+
+@pytest.mark.parametrize(
+    "where", ["version = '1.10'", "version LIKE '%10'", "version > 1 AND qid = 2"]
+)
+def test_a_column_that_a_filter_treats_as_text_stays_text(cli, where):
+    log = {"log.csv": "qid,docno,rank,clicked,version\n1,a,1,1,1.1\n2,a,2,1,1.10\n"}
+    assert cli(f'run --rankings log.csv -m mrr --format csv --where "{where}"', log).gives(0.5, n=1)
+
+
+def test_hive_folders_are_columns(cli):
+    files = {
+        "runs/model=a/part.csv": LISTS,
+        "runs/model=b/part.csv": "score;item_id;query_id\n2;é;q1\n2;é;q2\n".encode("utf-16"),
+        "runs/_SUCCESS": "",
+        "truth.csv": TRUTH,
+    }
+    outcome = cli("run --rankings runs --relevance truth.csv -m mrr --format csv", files)
+    assert outcome.by("run") == {"a": 0.75, "b": 1}
+
+
+def test_a_row_of_empty_cells_may_be_a_miss(cli):
+    command = "run --ranks r.csv -m mrr --format csv"
+    assert cli(command, {"r.csv": "rank,note\n1,\n,\n2,odd\n"}).refuses("may be a miss")
+    assert cli(command, {"r.csv": "qid,rank\na,1\n,\nb,\n"}).gives(0.5, n=2)
+
+
+def test_between_tabs_a_space_is_part_of_an_id(read):
+    assert read("qid,docno,rank\n1,Apollo 11,1\n", "1\t0\tApollo 11\t1\n").gives(1)
+
+
+def test_ratings_with_a_timestamp_are_not_taken_for_trec(read):
+    assert read(truth="196\t242\t3\t881250949\n").refuses("add a header")

@@ -1,5 +1,6 @@
 """What every engine does for the runner."""
 
+import re
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -8,19 +9,38 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from probe_sql.errors import InputError
 from probe_sql.macros import macros_for
 from probe_sql.tables import Kind, Table
 
 Rows = list[tuple[Any, ...]]
 
+# The names that engines give their types. Integers are those that fit 64 bits with a sign.
+KINDS: dict[Kind, str] = {
+    "integer": r"u?(tinyint|smallint|integer)|bigint|int(8|16|32|64)?|uint(8|16|32)",
+    "number": r"u?hugeint|ubigint|u?int\d+|float\d*|real|double|(decimal|(big)?numeric).*",
+    "boolean": r"bool(ean)?",
+    "unknown": r"unknown",
+}
+
+
+def kind_of(type_name: str) -> Kind:
+    name = type_name.lower()
+    return next((kind for kind, names in KINDS.items() if re.fullmatch(names, name)), "text")
+
 
 class Engine(ABC):
-    dialect: str
+    reads_files = False
 
-    def __init__(self, options: Mapping[str, Any], compiling: bool) -> None:
-        self.macros = macros_for(self.dialect)
+    def __init__(
+        self, dialect: str, connection: Any, options: Mapping[str, Any], compiling: bool
+    ) -> None:
+        self.dialect = dialect
+        self.given = connection
+        self.macros = macros_for(dialect)
         self.compiling = compiling
-        self.sees_tables = not compiling or "connection" in options
+        self.sees_tables = not compiling or connection is not None
+        self.timeout: float | None = options.get("timeout")
         self.cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -36,6 +56,16 @@ class Engine(ABC):
 
     def expect_user_sql(self) -> None:  # noqa: B027 - most engines need no warning
         """The statement will hold joins that are not the macros' own."""
+
+    def path_source(self, path: str) -> str:
+        """What follows FROM for a path, on an engine that the runner's readers do not serve."""
+        raise InputError(
+            f"{path} is a file, and {self.dialect} reads only its own tables. "
+            "Name a table, or use --dialect duckdb."
+        )
+
+    def bytes_billed(self, sql: str) -> int:
+        raise InputError("--dry-run is for BigQuery. `probe-sql compile` prints the SQL.")
 
     @abstractmethod
     def describe(self, table: Table, selected: str = "*") -> dict[str, Kind]:

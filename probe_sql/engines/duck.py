@@ -1,6 +1,5 @@
 """DuckDB, in this process."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,31 +8,33 @@ from typing import Any
 
 import duckdb
 
-from probe_sql.engines.base import Engine, Rows
+from probe_sql.engines.base import Engine, Rows, kind_of
 from probe_sql.engines.waiting import wait_for
 from probe_sql.errors import EngineError, InputError, shortened
 from probe_sql.tables import Kind, Table
 
-KINDS: dict[str, Kind] = {
-    r"U?(TINYINT|SMALLINT|INTEGER)|BIGINT": "integer",
-    r"FLOAT|DOUBLE|DECIMAL\(.*\)|U?HUGEINT|UBIGINT": "number",
-    r"BOOLEAN": "boolean",
-}
 ENGINE_FAULTS = duckdb.OutOfMemoryException, duckdb.InternalException, duckdb.FatalException
 
 
 class DuckDB(Engine):
-    dialect = "duckdb"
+    reads_files = True
 
-    def __init__(self, options: Mapping[str, Any], compiling: bool) -> None:
-        super().__init__(options, compiling)
-        given = options.get("connection")
+    def __init__(
+        self, dialect: str, given: Any, options: Mapping[str, Any], compiling: bool
+    ) -> None:
+        super().__init__(dialect, given, options, compiling)
         self.has_tables = given is not None
         if isinstance(given, duckdb.DuckDBPyConnection):
             self.connection = given
             return
+        given = given and given.removeprefix("duckdb:///")
         if given is not None and not Path(given).is_file():
-            raise EngineError(f"--connection: there is no DuckDB file {given}.")
+            from probe_sql.engines.address import redacted
+
+            raise EngineError(
+                redacted(f"--connection: there is no DuckDB file {given}", given)
+                + " (for another engine, add --dialect)."
+            )
         try:
             # A database of our own, so that its settings are too, whoever else has the file open.
             config: dict[str, Any] = {"temp_directory": str(self.scratch / "spill")}
@@ -47,7 +48,7 @@ class DuckDB(Engine):
                 )
             else:
                 name = self.macros.quoted(Path(given).stem)
-                path = self.macros.literal(os.fspath(given))
+                path = self.macros.literal(given)
                 self.connection.execute(f"ATTACH {path} AS {name} (READ_ONLY); USE {name}")
         except duckdb.Error as error:
             self.cleanup.close()
@@ -66,7 +67,7 @@ class DuckDB(Engine):
                 advice = "" if self.has_tables else " For a table, give its file with --connection."
                 raise InputError(f"There is no file or table {table.label}.{advice}") from error
             raise
-        return {name: kind(str(of)) for name, of in zip(found.columns, found.types, strict=True)}
+        return {name: kind_of(str(of)) for name, of in zip(found.columns, found.types, strict=True)}
 
     def fetch(self, sql: str) -> tuple[list[str], Rows]:
         def work() -> tuple[list[str], Rows]:
@@ -74,11 +75,7 @@ class DuckDB(Engine):
             return [column[0] for column in cursor.description], cursor.fetchall()
 
         with translated_errors():
-            return wait_for(work, self.connection.interrupt)
-
-
-def kind(type_name: str) -> Kind:
-    return next((kind for names, kind in KINDS.items() if re.fullmatch(names, type_name)), "text")
+            return wait_for(work, self.connection.interrupt, self.timeout)
 
 
 @contextmanager

@@ -1,20 +1,25 @@
 """Waits for a statement in a way that shows progress and that Ctrl-C can end."""
 
+import math
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
+
+from probe_sql.errors import EngineError
 
 T = TypeVar("T")
 QUIET_SECONDS = 1.0
 
 
-def wait_for(work: Callable[[], T], cancel: Callable[[], object]) -> T:
+def wait_for(work: Callable[[], T], cancel: Callable[[], object], timeout: float | None) -> T:
     """A driver that blocks in C never sees Ctrl-C, so the work has a thread of its own."""
     results: list[T] = []
     errors: list[BaseException] = []
     done = threading.Event()
+    deadline = time.monotonic() + (timeout or math.inf)
 
     def attempt() -> None:
         try:
@@ -25,13 +30,18 @@ def wait_for(work: Callable[[], T], cancel: Callable[[], object]) -> T:
 
     try:
         threading.Thread(target=attempt, daemon=True).start()
-        if not done.wait(QUIET_SECONDS):
+        if not done.wait(min(QUIET_SECONDS, timeout or math.inf)):
             with progress():
-                while not done.wait(0.1):
-                    pass
+                while not done.wait(0.05):
+                    if time.monotonic() > deadline:
+                        raise EngineError(f"No result after {timeout:g} s (--timeout).")
     except BaseException:
-        cancel()
-        done.wait(10)
+        # Asked again and again, as a statement that has not yet started cannot be cancelled.
+        for _ in range(20):
+            with suppress(Exception):
+                cancel()
+            if done.wait(0.5):
+                break
         raise
     if errors:
         raise errors[0]

@@ -41,9 +41,9 @@ def typed(
     by_role = [(role, part) for role, parts in uses.roles.items() for part in parts]
     numeric = {part for role, part in by_role if role in roles.NUMERIC and part in columns}
     ids = {part for role, part in by_role if role not in roles.NUMERIC} | set(uses.slices)
-    computed, operands = (
+    computed, operands, texts = (
         columns_in({name for text in uses.expressions for name in find(text, "duckdb")})
-        for find in (expressions.column_names, expressions.operands)
+        for find in (expressions.column_names, expressions.operands, expressions.used_as_text)
     )
     mark = decimal or decimal_mark([c for n in numeric | operands for c in samples.get(n, ())])
 
@@ -51,12 +51,14 @@ def typed(
         return quoted(name) if separator is None else plain_number(name, mark, separator, table)
 
     cells = {name: number(name) for name in sorted(numeric - ids)}
-    for name, fitting in fitting_types(table, sorted(computed), engine).items():
+    for name, fitting in fitting_types(
+        table, sorted(computed - (texts - operands)), engine
+    ).items():
         # Only whole numbers come back from a type exactly as they were written.
         if not fitting or (name in ids and fitting not in ("BIGINT", "BOOLEAN", "DATE")):
             continue
         written = number(name) if fitting == "DOUBLE" else quoted(name)
-        cell = f"CAST(NULLIF({written}, '') AS {fitting})"
+        cell = f"CAST({written} AS {fitting})"
         cells[name] = (
             f"CAST({cell} AS INTEGER)" if fitting == "BOOLEAN" and name in operands else cell
         )
@@ -72,7 +74,7 @@ def fitting_types(table: Table, names: Sequence[str], engine: Engine) -> dict[st
     if not names:
         return {}
     tests = [
-        f"bool_and({quoted(name)} = '' OR coalesce({fits.format(cell=quoted(name))}, false))"
+        f"bool_and({quoted(name)} IS NULL OR coalesce({fits.format(cell=quoted(name))}, false))"
         for name in names
         for fits in FITS.values()
     ]

@@ -4,6 +4,7 @@ import codecs
 import importlib
 import json
 import shutil
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -29,9 +30,10 @@ def readable(path: Path, encodings: Sequence[str], engine: Engine) -> Path:
             return path
         if engine.compiling:
             raise InputError(f"{path}: SQL alone cannot read this file. Save it as plain UTF-8.")
-        copy = engine.scratch / str(len(list(engine.scratch.iterdir()))) / path.name
+        partitions = [part for part in path.parent.parts if "=" in part]
+        copy = Path(tempfile.mkdtemp(dir=engine.scratch), *partitions, path.name)
         copy = copy.with_suffix("") if module else copy
-        copy.parent.mkdir()
+        copy.parent.mkdir(parents=True, exist_ok=True)
         with opener(path, "rt", encoding=encoding) as text, copy.open("w", encoding="utf-8") as out:
             shutil.copyfileobj(text, out)
     except (OSError, EOFError, UnicodeError, LookupError) as error:

@@ -35,6 +35,10 @@ class Layout:
         return not self.has_header and self.names in (TREC_RUN, TREC_JUDGMENTS)
 
 
+def is_filled(line: str) -> bool:
+    return bool(line.strip(" \t,;|"))
+
+
 def cells(line: str, separator: str) -> list[str]:
     if separator == SPACES:
         return line.split()
@@ -47,7 +51,7 @@ def cells(line: str, separator: str) -> list[str]:
 
 def find_layout(lines: Sequence[str], reading: Reading, label: str) -> Layout:
     """A header with names that we know; else a usual layout with none; else any header."""
-    filled = [(at, line) for at, line in enumerate(lines) if line.strip(" \t,;|")][:HEADER_WITHIN]
+    filled = [(at, line) for at, line in enumerate(lines) if is_filled(line)][:HEADER_WITHIN]
     if not filled:
         raise InputError(f"{label}: no rows.")
     splits = [(at, sep, cells(line, sep)) for at, line in filled for sep in SEPARATORS]
@@ -96,7 +100,8 @@ def headerless(line: str, option: str) -> Layout | None:
         if option == "rankings" and len(row) == 3 and numeric[2]:
             return Layout(separator, ("query_id", "item_id", "rank"))
         if option in ("relevance", "clicks") and len(row) >= 4 and numeric[3] and loose == SPACES:
-            return Layout(SPACES, TREC_JUDGMENTS)
+            # Ratings and a timestamp, as MovieLens has them, are four fields too.
+            return None if re.fullmatch(r"\d{9,}", row[3]) else Layout(SPACES, TREC_JUDGMENTS)
         if option in ("train", "known") and len(row) == 3:
             is_header = all(TRIPLE_WORDS.fullmatch(folded(cell)) for cell in row)
             return None if is_header else Layout(separator, tuple(roles.TRIPLE))

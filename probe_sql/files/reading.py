@@ -27,3 +27,9 @@ def quoted(name: str) -> str:
 def path_list(paths: Iterable[Path]) -> str:
     """The paths for a reader, which would take `*`, `?` and `[` in a name as a pattern."""
     return "[" + ", ".join(literal(glob.escape(str(path))) for path in paths) + "]"
+
+
+def partition_names(paths: Sequence[Path]) -> list[str]:
+    """The columns that Hive-style folders such as `day=2026-03-01` give to all of the files."""
+    each = [[part.partition("=")[0] for part in p.parent.parts if "=" in part] for p in paths]
+    return [name for name in each[0] if all(name in names for names in each)]

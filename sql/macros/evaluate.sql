@@ -48,7 +48,7 @@ WITH
 {% macro names(job) %}
   {% set sources, metrics = [], [] %}
   {% for table in job.sources %}
-    {% do sources.append([loop.index, probe_sql.literal(table.name), probe_sql.literal(table.label)]) %}
+    {% do sources.append([probe_sql.bigint(loop.index), probe_sql.literal(table.name), probe_sql.literal(table.label)]) %}
   {% endfor %}
   {% for metric in job.metrics %}{% do metrics.append([metric.no, probe_sql.literal(metric.name)]) %}{% endfor %}
 sources AS (

@@ -1,13 +1,30 @@
-"""The places where the tests' tables can live."""
+"""The places where the tests' tables can live.
 
-from tests.backends import local
+Files and DuckDB are always tested. PROBE_SQL_ENGINES names more, or says `all`; one that is named
+and cannot start fails its tests.
+"""
 
-STARTERS = {"files": local.files, "duckdb": local.database}
+import importlib
+import os
+
+import pytest
+
+SERVERS = ["spark", "trino", "postgres", "clickhouse", "bigquery", "snowflake"]
+
+# The Snowflake connector would otherwise ask cloud metadata addresses where it is running.
+os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"
 
 
-def chosen():
-    return list(STARTERS)
+def chosen(*among):
+    """Parameters for the `backend` fixture. Each engine's tests go to one worker, which starts it."""
+    asked = os.environ.get("PROBE_SQL_ENGINES", "").replace("all", ",".join(SERVERS))
+    names = [*filter(None, asked.split(",")), "files", "duckdb"]
+    return [
+        pytest.param(name, marks=[pytest.mark.xdist_group(name)] if name in SERVERS else [])
+        for name in names
+        if not among or name in among
+    ]
 
 
 def start(name, folder):
-    return STARTERS[name](folder)
+    return importlib.import_module(f"tests.backends.{name}_backend").start(folder)

@@ -12,7 +12,20 @@
   {{ return("'" ~ probe_sql.escaped(value, 'text_escapes') ~ "'") }}
 {% endmacro %}
 
+{# A name as it would be read without quotes, but quoted: bare `user` is the login name on PostgreSQL. #}
+{% macro identifier(name) %}
+  {% set case = probe_sql.spelling('case_of_names') if probe_sql.is_word(name) else 'kept' %}
+  {{ return(probe_sql.quoted({'upper': name | upper, 'lower': name | lower, 'kept': name}[case])) }}
+{% endmacro %}
+
+{% macro is_word(text) %}
+  {{ return(text.isidentifier() and text | lower not in ('true', 'false', 'null')) }}
+{% endmacro %}
+
 {% macro quoted(name) %}
+  {% if '${' in name | string and target.type in ('spark', 'databricks') %}
+    {{ probe_sql.refuse('Spark would replace the ${...} in the name ' ~ name ~ '. Rename it.') }}
+  {% endif %}
   {{ return(probe_sql.spell('quoted', probe_sql.escaped(name, 'name_escapes'))) }}
 {% endmacro %}
 
@@ -28,7 +41,7 @@
   {% for words in template.split('{}') %}
     {% if words %}{% do pieces.append(probe_sql.literal(words)) %}{% endif %}
     {% if not loop.last %}
-      {% do pieces.append('COALESCE(' ~ probe_sql.text(values[loop.index0]) ~ ", '')") %}
+      {% do pieces.append('COALESCE(' ~ probe_sql.readable(values[loop.index0]) ~ ", '')") %}
     {% endif %}
   {% endfor %}
   {{ return(pieces | join(' || ')) }}

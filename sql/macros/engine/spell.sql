@@ -10,6 +10,7 @@
 {% endmacro %}
 
 {% macro text(value) %}{{ return(probe_sql.spell('text', value)) }}{% endmacro %}
+{% macro readable(value) %}{{ return(probe_sql.spell('readable', value) or probe_sql.text(value)) }}{% endmacro %}
 {% macro double(value) %}{{ return(probe_sql.spell('double', value)) }}{% endmacro %}
 {% macro bigint(value) %}{{ return(probe_sql.spell('bigint', value)) }}{% endmacro %}
 {% macro total(value) %}{{ return(probe_sql.spell('sum', value)) }}{% endmacro %}
@@ -29,15 +30,25 @@
 
 {# Constant rows, as a SELECT. Each row is a list of SQL literals. #}
 {% macro constant_rows(names, rows) -%}
-  {% if probe_sql.spelling('has_values') %}
-  SELECT * FROM (VALUES
+  {% set style = probe_sql.spelling('rows') %}
+  {% set first = [] %}
+  {% for name in names %}{% do first.append(('c%d' | format(loop.index) if style == 'function' and rows | length > 1 else rows[0][loop.index0]) ~ ' AS ' ~ name) %}{% endfor %}
+  {% if rows | length == 1 or style == 'union' %}
+  SELECT {{ first | join(', ') }}
+  {% for row in rows[1:] %}
+  UNION ALL SELECT {{ row | join(', ') }}
+  {% endfor %}
+  {% elif style == 'structs' %}
+  SELECT * FROM UNNEST([STRUCT({{ first | join(', ') }})
+    {% for row in rows[1:] %}
+    , STRUCT({{ row | join(', ') }})
+    {% endfor %}
+  ])
+  {% else %}
+  {{ 'SELECT * FROM (VALUES' if style == 'values' else 'SELECT %s FROM values(' | format(first | join(', ')) }}
     {% for row in rows %}
     ({{ row | join(', ') }}),
     {% endfor %}
-  ) AS v ({{ names | join(', ') }})
-  {% else %}
-  {% for row in rows %}
-  {{ 'UNION ALL ' if not loop.first else '' }}SELECT {% for cell in row %}{{ cell }} AS {{ names[loop.index0] }}{{ ', ' if not loop.last else '' }}{% endfor %}
-  {% endfor %}
+  ){{ ' AS v (%s)' | format(names | join(', ')) if style == 'values' else '' }}
   {% endif %}
 {%- endmacro %}

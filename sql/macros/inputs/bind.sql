@@ -15,7 +15,7 @@
       {% if sql %}
         {% set parts = [] %}
         {% for part in ([sql] if sql is string else sql) %}
-          {% do parts.append({'sql': part, 'type': 'unknown'}) %}
+          {% do parts.append({'sql': part, 'type': 'unknown', 'joined': role in ('query', 'item', 'head', 'tail')}) %}
         {% endfor %}
         {% do bound.update({role: parts[0] if parts | length == 1 else {'parts': parts, 'type': 'text'} }) %}
         {% if role not in columns and option ~ '.' ~ role not in columns %}{% do guessed.append(sql) %}{% endif %}

@@ -2,18 +2,23 @@
 
 {% macro as_given(column) %}
   {% set sql = probe_sql.verbatim(column.sql) %}
-  {{ return(sql if column.get('simple') or sql.replace('_', '').isalnum() else '(' ~ sql ~ ')') }}
+  {{ return(sql if column.get('simple') else probe_sql.identifier(sql) if probe_sql.is_word(sql) else '(' ~ sql ~ ')') }}
 {% endmacro %}
 
 {% macro as_id(column, integer=false) %}
   {% if 'parts' in column %}{{ return(probe_sql.as_key(column.parts)) }}{% endif %}
   {% set sql = probe_sql.as_given(column) %}
   {% if integer %}
-    {{ return(sql) }}
+    {{ return(probe_sql.spell('nullable', sql)) }}
+  {% elif column.type == 'boolean' %}
+    {{ return(probe_sql.text("CASE WHEN %s THEN 'true' WHEN NOT %s THEN 'false' END" | format(sql, sql))) }}
+  {% elif column.type == 'unknown' and column.get('joined') and probe_sql.spelling('is_float') %}
+    {{ return('CASE WHEN %s THEN %s ELSE %s END' | format(probe_sql.spell('is_float', sql),
+      probe_sql.as_id({'sql': probe_sql.as_number(column), 'type': 'number', 'simple': true}), probe_sql.as_id(dict(column, type='text')))) }}
   {% elif column.type == 'number' %}
     {# A data frame with a gap holds its integer ids as 7.0. #}
     {{ return('CASE WHEN %s = FLOOR(%s) AND ABS(%s) < 9e15 THEN %s ELSE %s END' | format(
-      sql, sql, sql, probe_sql.text(probe_sql.bigint(sql)), probe_sql.text(sql))) }}
+      sql, sql, sql, probe_sql.text(probe_sql.bigint(sql)), probe_sql.readable(sql))) }}
   {% endif %}
   {{ return('NULLIF(' ~ probe_sql.text(sql) ~ ", '')") }}
 {% endmacro %}
@@ -46,7 +51,7 @@
 
 {# The value as the user wrote it, for a message: NULL only when the cell is empty. #}
 {% macro as_written(column) %}
-  {{ return(probe_sql.as_given(column) if column.type in ('integer', 'number', 'boolean') else probe_sql.as_id(column)) }}
+  {{ return(probe_sql.as_given(column) if column.type in ('integer', 'number') else probe_sql.as_id(column)) }}
 {% endmacro %}
 
 {# Never true for NULL or NaN, on any engine. #}

@@ -6,7 +6,7 @@
 item_popularity AS (
   SELECT
     r.in_item AS item_id,
-    {{ 'SUM(CASE WHEN %s THEN 0 ELSE r.in_count END)' | format(bad_count) if counted else 'COUNT(*)' }} AS popularity,
+    {{ probe_sql.double('SUM(CASE WHEN %s THEN 0 ELSE r.in_count END)' | format(bad_count) if counted else 'COUNT(*)') }} AS popularity,
     MIN(CASE
       WHEN r.in_item IS NULL THEN 'a row has no item (-c item=).'
       {% if counted %}

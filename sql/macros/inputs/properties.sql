@@ -2,7 +2,7 @@
 
 {% macro read_properties(job, table) %}
       {% if 'run' in job.run_keys %}
-      {{ "COALESCE(%s, '')" | format(probe_sql.as_id(table.columns.run)) if 'run' in table.columns else "''" }} AS in_run,
+      {{ probe_sql.spell('nullable', "COALESCE(%s, '')" | format(probe_sql.as_id(table.columns.run)) if 'run' in table.columns else "''") }} AS in_run,
       {% endif %}
       {% for slice in job.slices %}
       {{ probe_sql.as_id(table.slices[loop.index0] if table.slices else slice, slice.integer) }} AS in_{{ slice.alias }},

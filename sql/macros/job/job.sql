@@ -16,9 +16,10 @@
   {% if min_grade is not none %}{% do probe_sql.check_range('--min-grade', min_grade, 0, 10 ** 15) %}{% endif %}
   {% if candidates is not none %}{% do probe_sql.check_range('--candidates', candidates, 1, 10 ** 15) %}{% endif %}
 
+  {% set where = (where or '') | trim %}
   {% set job = {
     'shape': 'rankings' if ranks is none else 'ranks',
-    'where': where, 'filtered': where is not none, 'min_grade': min_grade, 'first_rank': first_rank | int, 'ties': ties,
+    'where': where, 'filtered': where != '', 'min_grade': min_grade, 'first_rank': first_rank | int, 'ties': ties,
     'candidates': candidates, 'side': side, 'max_bad': max_bad, 'per_query': per_query, 'parts': parts,
     'allow_unmatched': allow_unmatched, 'items_match': items_match,
     'closed_graph': closed_graph and not allow_unmatched,

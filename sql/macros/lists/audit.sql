@@ -60,7 +60,7 @@
   {{ return(audit) }}
 {% endmacro %}
 
-{% macro nothing_hit() %}{{ return('no list shows an item of') }}{% endmacro %}
+{% macro nothing_hit() %}{{ return('no list shows, as deep as the metrics look, an item of') }}{% endmacro %}
 
 {# After `nothing_hit`, the runner asks whether a source truly shares no item id with the truth, or is just poor. #}
 {% macro item_overlap(job) %}

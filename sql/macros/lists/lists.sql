@@ -9,6 +9,7 @@
   {% set block = probe_sql.spell('shift_right', 'r.position', 5) %}
   {% set bit = probe_sql.spell('shift_left', probe_sql.bigint(1), probe_sql.spell('bit_and', 'r.position', 31)) %}
   {% set floor = probe_sql.score_floor(job) if job.sorted else none %}
+  {% set listed = probe_sql.bigint(1) ~ ' AS listed,' if job.truth else '' %}
 -- One pass over the rankings checks every list.
 list_blocks AS (
   SELECT
@@ -31,6 +32,7 @@ list_blocks AS (
 {{ 'list_summaries' if job.has_ranks else 'lists' }} AS (
   SELECT
     {{ probe_sql.carry('b', keys) }}
+    {{ listed if not job.has_ranks else '' }}
     {% for name in job.property_keys %}
     MIN(b.{{ name }}) AS {{ name }},
     {% endfor %}
@@ -76,6 +78,7 @@ lists AS (
   SELECT
     {{ probe_sql.carry('l', keys + job.property_keys
       + (['score_floor'] if floor else ['last_position'] if not job.sorted and 'last_position' in job.uses else [])) }}
+    {{ listed }}
     COALESCE(l.problem, CASE WHEN c.position IS NOT NULL
       THEN {{ probe_sql.message('has two items at position {}. The usual cause is several runs or requests under one query id (-c run=, -c query=)',
         ['c.position' ~ (' - 1' if job.first_rank == 0 else '')]) }}

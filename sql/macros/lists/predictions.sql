@@ -31,7 +31,7 @@ predictions AS (
     {{ probe_sql.double('CASE WHEN f.candidates >= 1 THEN f.candidates END') }} AS candidates,
     CASE WHEN f.candidates < 1 OR (f.missed = 0 AND f.position > f.candidates)
       THEN {{ probe_sql.message('item {} has filtered rank {} among only {} candidates. Give the size of the catalogue with --candidates.',
-        ['f.item_id', 'f.position', 'f.candidates']) }}
+        ['f.item_id', probe_sql.bigint('f.position'), probe_sql.bigint('f.candidates')]) }}
     END AS problem,
     {% else %}
     {{ probe_sql.double('f.position') }} AS position,

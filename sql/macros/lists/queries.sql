@@ -11,7 +11,7 @@ query_scores AS (
     COUNT(CASE WHEN h.relevant THEN 1 END) AS relevant_items,
     {% endif %}
     {% if separate %}
-    COUNT(h.position) AS shown_items,
+    {{ probe_sql.spell('nullable', 'COUNT(h.position)') }} AS shown_items,
     {% endif %}
     {% if job.sorted %}
     COUNT(CASE WHEN h.relevant AND h.tied = 1 THEN 1 END) AS tied_items,
@@ -51,7 +51,7 @@ queries AS (
     CASE WHEN l.problem IS NOT NULL THEN {{ probe_sql.message('query {} ', ['l.query_id']) }} || l.problem END AS bad_list,
     CASE WHEN {{ 'l.listed = 1 AND ' if separate else '' }}l.query_id IS NULL THEN 'some rows have no query (-c query=).' END AS problem,
   {% if separate %}
-  FROM (SELECT lists.*, {{ probe_sql.bigint(1) }} AS listed FROM lists) AS l
+  FROM lists AS l
   FULL JOIN query_scores AS s ON {{ probe_sql.same('s', 'l', keys) }}
   {% else %}
   FROM lists AS l

@@ -45,7 +45,7 @@ new_facts AS (
   {% if job.weighted_by.degree %}
 -- How often training has an entity at either end: in one relation, and in all.
 relation_degrees AS (
-  SELECT e.anchor AS item_id, e.relation AS relation, COUNT(*) AS degree
+  SELECT e.anchor AS item_id, e.relation AS relation, {{ probe_sql.spell('nullable', 'COUNT(*)') }} AS degree
   FROM ({{ probe_sql.ends('triple_rows', ['in_training']) }}
   ) AS e
   WHERE e.in_training = 1

@@ -21,7 +21,7 @@ ranked AS (
     {{ probe_sql.double(candidates) }} AS candidates,
     CASE WHEN r.position <= {{ candidates }} THEN r.position END AS position,
     'a row ' || COALESCE(r.problem, CASE WHEN r.position > {{ candidates }}
-      THEN {{ probe_sql.message('has rank {} among only {} candidates (--candidates, or -c candidates=)', ['r.position', candidates]) }}
+      THEN {{ probe_sql.message('has rank {} among only {} candidates (--candidates, or -c candidates=)', ['r.position', probe_sql.bigint(candidates)]) }}
     END) AS bad_list,
     {% else %}
     r.position AS position,

@@ -51,7 +51,7 @@ checked_totals AS (
         WHEN {{ source_is_empty }} THEN {{ probe_sql.literal('no rows' ~ (' pass the filter.' if job.filtered else '.')) }}
         WHEN t.bad_lists > 0{{ ' AND %s > %s' | format(probe_sql.ratio(bad_lists, lists), probe_sql.number(job.max_bad)) if job.max_bad else '' }}
           THEN t.bad_list || {{ probe_sql.message('. Bad ' ~ ('lists' if job.shape == 'rankings' else 'rows') ~ ': {} of {}'
-            ~ (' in run {}' if 'run' in job.run_keys else '') ~ '. --max-bad SHARE leaves out up to that share of them.', [bad_lists, lists, 't.run']) }}
+            ~ (' in run {}' if 'run' in job.run_keys else '') ~ '. --max-bad SHARE leaves out up to that share of them.', [probe_sql.bigint(bad_lists), probe_sql.bigint(lists), 't.run']) }}
         {% for condition, message in audit.mistakes %}
         WHEN {{ condition }}
           THEN {{ message }}

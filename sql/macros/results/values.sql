@@ -3,7 +3,7 @@
 SELECT
   p.run_name AS run,
   {% for slice in job.slices %}
-  p.{{ slice.alias }} AS {{ probe_sql.quoted(slice.name) }},
+  p.{{ slice.alias }} AS {{ probe_sql.identifier(slice.name) }},
   {% endfor %}
   {% if job.per_query %}
   p.query_id AS query,

@@ -1,0 +1,53 @@
+"""BigQuery, through Google's client."""
+
+from typing import Any
+
+from probe_sql.engines.address import Address
+from probe_sql.engines.warehouse import TAG, Answer, Warehouse
+
+
+class BigQuery(Warehouse):
+    sign_in = (
+        "Run `gcloud auth application-default login` or set GOOGLE_APPLICATION_CREDENTIALS, "
+        "and give --connection bigquery://PROJECT/DATASET if there is no default project."
+    )
+    input_faults = r"NotFound 404|BadRequest 400(?!.*(exceeded|Resources))"
+
+    def connect(self, address: Address) -> Any:
+        from google.auth.credentials import AnonymousCredentials
+        from google.cloud import bigquery
+
+        keywords = dict(address.settings)
+        if endpoint := keywords.pop("endpoint", None):
+            keywords["client_options"] = {"api_endpoint": endpoint}
+            # An emulator needs no token, and none may travel unencrypted.
+            if not endpoint.startswith("https://"):
+                keywords["credentials"] = AnonymousCredentials()
+        client = bigquery.Client(project=address.host, **keywords)
+        if address.path:
+            dataset = f"{client.project}.{address.path[0]}"
+            client.default_query_job_config = bigquery.QueryJobConfig(default_dataset=dataset)
+        return client
+
+    def start(self, sql: str, **settings: Any) -> Any:
+        from google.cloud import bigquery
+
+        client = getattr(self.connection, "_client", self.connection)  # of a DB-API connection
+        labels = getattr(client.default_query_job_config, "labels", {}) | {"tool": TAG}
+        self.cursor = client.query(sql, bigquery.QueryJobConfig(labels=labels, **settings))
+        return self.cursor
+
+    def columns_of(self, sql: str) -> list[tuple[str, str]]:
+        return typed(self.start(sql, dry_run=True).schema)
+
+    def execute(self, sql: str) -> Answer:
+        rows = self.start(sql).result()
+        return typed(rows.schema), [row.values() for row in rows]
+
+    def bytes_billed(self, sql: str) -> int:
+        job = self.guarded(lambda: self.start(sql, dry_run=True, use_query_cache=False))
+        return int(job.total_bytes_processed)
+
+
+def typed(schema: Any) -> list[tuple[str, str]]:
+    return [(field.name, field.field_type) for field in schema or ()]

@@ -1,0 +1,36 @@
+"""A Databricks SQL warehouse, through its connector."""
+
+import os
+from typing import Any
+
+from probe_sql.engines.address import Address
+from probe_sql.engines.spark import INPUT_FAULTS
+from probe_sql.engines.warehouse import TAG, Warehouse
+
+VARIABLES = {
+    "DATABRICKS_HOST": "server_hostname",
+    "DATABRICKS_SERVER_HOSTNAME": "server_hostname",
+    "DATABRICKS_HTTP_PATH": "http_path",
+    "DATABRICKS_TOKEN": "access_token",
+}
+
+
+class Databricks(Warehouse):
+    sign_in = (
+        "Set DATABRICKS_SERVER_HOSTNAME, DATABRICKS_HTTP_PATH and DATABRICKS_TOKEN, or give "
+        "--connection databricks://token:TOKEN@HOST?http_path=PATH."
+    )
+    input_faults = INPUT_FAULTS
+
+    def connect(self, address: Address) -> Any:
+        from databricks import sql
+
+        keywords: dict[str, Any] = {"user_agent_entry": TAG, "enable_telemetry": False}
+        keywords |= {key: os.environ[name] for name, key in VARIABLES.items() if name in os.environ}
+        keywords |= address.keywords(
+            "catalog", "schema", host="server_hostname", port="_port", password="access_token"
+        )
+        keywords.pop("user", None)
+        if not {"server_hostname", "http_path"} <= keywords.keys():
+            raise ValueError("the host or the HTTP path is not given")
+        return sql.connect(**keywords)

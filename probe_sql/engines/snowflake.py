@@ -1,0 +1,43 @@
+"""Snowflake, through its connector."""
+
+from contextlib import closing
+from typing import Any
+
+from probe_sql.engines.address import Address
+from probe_sql.engines.warehouse import TAG, Answer, Warehouse
+
+
+class Snowflake(Warehouse):
+    sign_in = (
+        "Set up a default connection in ~/.snowflake/connections.toml, or give --connection NAME "
+        "or snowflake://USER@ACCOUNT/DB/SCHEMA?warehouse=NAME&authenticator=externalbrowser."
+    )
+    input_faults = r"^(42(?!501)|22|02000)"
+
+    def connect(self, address: Address) -> Any:
+        from snowflake.connector import connect
+
+        if address.is_url:
+            return connect(**address.keywords("database", "schema", host="account"))
+        # Only with no argument at all does it take the default connection.
+        return connect(connection_name=address.text) if address.text else connect()
+
+    def type_name(self, column: Any) -> str:
+        from snowflake.connector.constants import FIELD_ID_TO_NAME
+
+        name: str = FIELD_ID_TO_NAME[column.type_code]
+        return name if name != "FIXED" else "decimal" if column.scale else "integer"
+
+    def columns_of(self, sql: str) -> list[tuple[str, str]]:
+        with closing(self.connection.cursor()) as cursor:
+            return [(column.name, self.type_name(column)) for column in cursor.describe(sql)]
+
+    def execute(self, sql: str) -> Answer:
+        self.sql, self.cursor = sql, self.connection.cursor()
+        with closing(self.cursor):
+            self.cursor.execute(sql, _statement_params={"QUERY_TAG": TAG})
+            return self.answer()
+
+    def cancel(self) -> None:
+        # What the connector itself does on Ctrl-C, but only in the main thread.
+        self.connection._cancel_query(self.sql, self.cursor._request_id)

@@ -1,0 +1,55 @@
+"""Spark, through a session of its own or the caller's."""
+
+import uuid
+from pathlib import Path
+from typing import Any
+
+from probe_sql.engines.address import Address
+from probe_sql.engines.warehouse import TAG, Answer, Warehouse
+from probe_sql.errors import InputError
+
+INPUT_FAULTS = r"SQLSTATE: (42(?!501)|22)|\[(TABLE_OR_VIEW|PATH)_NOT_FOUND\]|\[UNRESOLVED_COLUMN"
+
+
+class Spark(Warehouse):
+    sign_in = (
+        "Spark needs Java 17 or later. For a cluster, give --connection sc://HOST (Spark Connect) "
+        "or a master such as spark://HOST:7077."
+    )
+    input_faults = INPUT_FAULTS
+
+    def connect(self, address: Address) -> Any:
+        from pyspark.sql import SparkSession
+
+        self.was_running = SparkSession.getActiveSession() is not None
+        builder = SparkSession.Builder()
+        if address.text.startswith("sc://"):
+            return builder.remote(address.text).getOrCreate()
+        if not self.was_running:
+            builder = builder.appName(TAG).config("spark.log.level", "ERROR")
+            builder = builder.config("spark.ui.showConsoleProgress", "false")
+        return (builder.master(address.text) if address.text else builder).getOrCreate()
+
+    def disconnect(self, connection: Any) -> None:
+        if not self.was_running:
+            connection.stop()
+
+    def path_source(self, path: str) -> str:
+        if path.lower().endswith((".csv", ".tsv", ".txt", ".json", ".jsonl", ".run", ".gz")):
+            raise InputError(f"{path}: on Spark a path must be Parquet. Name a table for the rest.")
+        return f"parquet.{self.macros.quoted(path if '://' in path else Path(path).absolute())}"
+
+    def columns_of(self, sql: str) -> list[tuple[str, str]]:
+        return list(self.connection.sql(sql).dtypes)
+
+    def execute(self, sql: str) -> Answer:
+        self.tag = f"{TAG}-{uuid.uuid4()}"
+        self.connection.addTag(self.tag)
+        try:
+            frame = self.connection.sql(sql)
+            return frame.dtypes, list(map(tuple, frame.collect()))
+        finally:
+            self.connection.removeTag(self.tag)
+
+    def cancel(self) -> None:
+        self.connection.interruptTag(self.tag)

@@ -1,0 +1,47 @@
+"""A local Spark session, which the product finds as the active one."""
+
+import os
+from contextlib import contextmanager
+
+import pyarrow.parquet as pq
+from pyspark.sql import SparkSession
+
+from tests.backends.common import Backend
+
+# Tiny tables: planning and compiling are all the cost.
+SETTINGS = {
+    "spark.sql.shuffle.partitions": 1,
+    "spark.sql.adaptive.enabled": False,
+    "spark.sql.codegen.wholeStage": False,
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.constraintPropagation.enabled": False,
+    "spark.sql.autoBroadcastJoinThreshold": -1,
+    "spark.ui.enabled": False,
+    "spark.ui.showConsoleProgress": False,
+    "spark.log.level": "OFF",
+    "spark.driver.memory": "2g",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+}
+
+
+class Spark(Backend):
+    def __init__(self, session, folder):
+        super().__init__("spark", None)
+        self.session, self.folder = session, folder
+
+    def create(self, name, data):
+        pq.write_table(data, self.folder / f"{name}.parquet")
+        self.session.sql(
+            f"CREATE TABLE {name} USING parquet LOCATION '{self.folder}/{name}.parquet'"
+        )
+
+    def create_schema(self, name):
+        self.session.sql(f"CREATE SCHEMA {name}")
+
+
+@contextmanager
+def start(folder):
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    settings = SETTINGS | {"spark.sql.warehouse.dir": str(folder / "warehouse")}
+    with SparkSession.builder.master("local[1]").config(map=settings).getOrCreate() as session:
+        yield Spark(session, folder)
