@@ -19,10 +19,8 @@ DUCKDB = {
     "try_double": "TRY_CAST({0} AS DOUBLE)",
     "infinity": "CAST('Infinity' AS DOUBLE)",
     "ln": "LN({0})",
-    "bit_and": "({0} & {1})",
-    "shift_left": "({0} << {1})",
-    "shift_right": "({0} >> {1})",
-    "bit_or_all": "BIT_OR({0})",
+    "position_block": "({0} >> 6)",
+    "repeats_position": "COUNT({0}) <> BIT_COUNT(BIT_OR(CAST(1 AS BIGINT) << ({0} & 63)))",
     "quoted": '"{0}"',
 }
 
@@ -54,15 +52,33 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     "infinity": {"snowflake": "CAST('inf' AS DOUBLE)"},
     # ClickHouse's natural logarithm is an approximation, good to nine digits.
     "ln": {"clickhouse": "(log2({0}) * 0.6931471805599453)"},
-    "bit_and": {"clickhouse": "bitAnd({0}, {1})"},
-    "shift_left": {
-        "clickhouse": "bitShiftLeft({0}, {1})",
-        "postgres redshift": "({0} << CAST({1} AS INTEGER))",
-        "trino": "BITWISE_LEFT_SHIFT({0}, CAST({1} AS INTEGER))",
+    # Positions set one bit each in blocks of 64. Where bits cannot be counted, blocks are of 32,
+    # and a position repeats exactly when the bits' sum is not their OR.
+    "position_block": {
+        "snowflake": "BITSHIFTRIGHT({0}, 5)",
+        "redshift": "({0} >> 5)",
+        "clickhouse": "bitShiftRight({0}, 6)",
     },
-    "shift_right": {"clickhouse": "bitShiftRight({0}, {1})"},
+    "repeats_position": {
+        "duckdb": "COUNT({0}) <> BIT_COUNT(BIT_OR(CAST(1 AS UBIGINT) << CAST({0} & 63 AS UBIGINT)))",
+        "postgres": "COUNT({0}) <> BIT_COUNT(CAST(BIT_OR("
+        "CAST(1 AS BIGINT) << CAST({0} & 63 AS INTEGER)) AS BIT(64)))",
+        "trino": "COUNT({0}) <> BIT_COUNT(BITWISE_OR_AGG("
+        "BITWISE_LEFT_SHIFT(CAST(1 AS BIGINT), CAST(BITWISE_AND({0}, 63) AS INTEGER))), 64)",
+        "clickhouse": "COUNT({0}) <> bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63))))",
+        "snowflake": "SUM(BITSHIFTLEFT(CAST(1 AS BIGINT), BITAND({0}, 31))) "
+        "<> BITOR_AGG(BITSHIFTLEFT(CAST(1 AS BIGINT), BITAND({0}, 31)))",
+        "redshift": "SUM(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER)) "
+        "<> BIT_OR(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER))",
+    },
     # ClickHouse fills the misses of an outer join with 0 unless the column is nullable.
     "nullable": {"*": "{0}", "clickhouse": "toNullable({0})"},
+    # Spark gives up hashing, and sorts the whole log, for a MIN of text.
+    "sorts_for_text_min": {"*": False, "spark databricks": True},
+    "reuses_only_equal_plans": {"*": False, "spark databricks": True},
+    "small_side": {"*": "", "spark databricks": "/*+ BROADCAST({0}) */ "},
+    # On ClickHouse a later step hides a table of its name from an earlier one.
+    "steps_hide_tables": {"*": False, "clickhouse": True},
     "rows": {"*": "values", "bigquery": "structs", "clickhouse": "function", "redshift": "union"},
     "case_of_names": {"*": "kept", "snowflake": "upper", "postgres redshift": "lower"},
     "text_escapes": {

@@ -2,6 +2,8 @@ import csv
 import io
 import os
 import shlex
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -76,10 +78,18 @@ def cli(folder):
     return call
 
 
-@pytest.fixture(scope="session", params=backends.chosen())
-def backend(request, tmp_path_factory):
-    with backends.start(request.param, tmp_path_factory.mktemp(request.param)) as started:
-        yield started
+@pytest.fixture(scope="session")
+def started(tmp_path_factory):
+    """Starts an engine when it is first asked for, and keeps it to the end."""
+    with ExitStack() as stack:
+        yield cache(
+            lambda name: stack.enter_context(backends.start(name, tmp_path_factory.mktemp(name)))
+        )
+
+
+@pytest.fixture(params=backends.chosen())
+def backend(request, started):
+    return started(request.param)
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ def parse(text: str) -> Address:
     for url in filter(None, (text, pasted)):
         with suppress(ValueError):
             parts = urlsplit(url)
-            if "@" in parts.path or parts.fragment:
+            if "@" in parts.path + parts.query.partition("=")[0] or parts.fragment:
                 continue
             return Address(
                 text,

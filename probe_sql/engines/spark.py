@@ -42,14 +42,23 @@ class Spark(Warehouse):
     def columns_of(self, sql: str) -> list[tuple[str, str]]:
         return list(self.connection.sql(sql).dtypes)
 
+    def tagging(self) -> tuple[Any, Any, Any]:
+        """How to add, remove and cancel a tag. A classic session knows only one thread's tags."""
+        session = self.connection
+        if ".connect." in type(session).__module__:
+            return session.addTag, session.removeTag, session.interruptTag
+        context = session.sparkContext
+        return context.addJobTag, context.removeJobTag, context.cancelJobsWithTag
+
     def execute(self, sql: str) -> Answer:
         self.tag = f"{TAG}-{uuid.uuid4()}"
-        self.connection.addTag(self.tag)
+        add, remove, _ = self.tagging()
+        add(self.tag)
         try:
             frame = self.connection.sql(sql)
             return frame.dtypes, list(map(tuple, frame.collect()))
         finally:
-            self.connection.removeTag(self.tag)
+            remove(self.tag)
 
     def cancel(self) -> None:
-        self.connection.interruptTag(self.tag)
+        self.tagging()[2](self.tag)

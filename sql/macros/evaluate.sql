@@ -29,6 +29,7 @@ WITH
 {{ probe_sql.inline_truth(job) if job.truth_from == 'rankings' else probe_sql.separate_truth(job) }}
 {{ probe_sql.names(job) }}
 {{ probe_sql.lists(job) }}
+{{ probe_sql.expected(job) if probe_sql.expected_step(job) == 'expected' else '' }}
 {{ probe_sql.sorted_positions(job) if job.sorted else probe_sql.logged_positions(job) }}
 {{ probe_sql.list_hits(job) }}
 {{ probe_sql.list_queries(job) }}

@@ -9,20 +9,21 @@ import os
 
 import pytest
 
-SERVERS = ["spark", "trino", "postgres", "clickhouse", "bigquery", "snowflake"]
+REAL = ["trino", "spark", "postgres", "clickhouse"]
+SERVERS = [*REAL, "bigquery", "snowflake"]
 
 # The Snowflake connector would otherwise ask cloud metadata addresses where it is running.
 os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"
 
 
-def chosen(*among):
+def chosen(*among, but=None):
     """Parameters for the `backend` fixture. Each engine's tests go to one worker, which starts it."""
     asked = os.environ.get("PROBE_SQL_ENGINES", "").replace("all", ",".join(SERVERS))
     names = [*filter(None, asked.split(",")), "files", "duckdb"]
     return [
         pytest.param(name, marks=[pytest.mark.xdist_group(name)] if name in SERVERS else [])
         for name in names
-        if not among or name in among
+        if name != but and (not among or name in among)
     ]
 
 

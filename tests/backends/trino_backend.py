@@ -16,6 +16,7 @@ TYPES = {
     "bool": "boolean",
     "string": "varchar",
 }
+BATCH = 8000
 CONFIG = """\
 coordinator=true
 node.environment=test
@@ -44,22 +45,26 @@ class Trino(Backend):
         return self.owner.cursor().execute(sql).fetchall()
 
     def create(self, name, data):
+        """From long texts that Trino splits, as it plans a long VALUES very slowly."""
+
         def text(value):
             spelt = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
-            written = spelt.get(str(value), str(value)) if isinstance(value, float) else str(value)
-            return exp.convert(None if value is None else written).sql("trino")
+            if isinstance(value, float):
+                return spelt.get(str(value), str(value))
+            return "\x1d" if value is None else str(value)
 
         columns = ", ".join(
-            f"CAST(c{at} AS {TYPES[str(field.type)]}) AS {exp.to_identifier(field.name, quoted=True)}"
-            for at, field in enumerate(data.schema)
+            f"CAST(NULLIF(split(line, chr(31))[{at}], chr(29)) AS {TYPES[str(field.type)]}) "
+            f"AS {exp.to_identifier(field.name, quoted=True)}"
+            for at, field in enumerate(data.schema, 1)
         )
-        aliases = ", ".join(f"c{at}" for at in range(data.num_columns))
-        rows = rows_of(data) or [[None] * data.num_columns]
-        values = ", ".join(f"ROW({', '.join(map(text, row))})" for row in rows)
-        self.execute(
-            f"CREATE TABLE {name} AS SELECT {columns} FROM (VALUES {values}) AS v ({aliases}) "
-            f"LIMIT {data.num_rows}"
-        )
+        lines = ["\x1f".join(map(text, row)) for row in rows_of(data)]
+        for start in range(0, len(lines) or 1, BATCH):
+            batch = exp.convert("\x1e".join(lines[start : start + BATCH])).sql("trino")
+            self.execute(
+                (f"INSERT INTO {name}" if start else f"CREATE TABLE {name} AS")
+                + f" SELECT {columns} FROM UNNEST(split({batch}, chr(30))) AS t (line) WHERE line <> ''"
+            )
 
     def create_schema(self, name):
         self.execute(f"CREATE SCHEMA {name}")

@@ -27,10 +27,10 @@
 {# Hides line breaks from `tidy`, which puts them back. #}
 {% macro untouched(text) %}{{ return(text.replace('\n', '\x1e')) }}{% endmacro %}
 
-{# The user's own SQL, which may end in a comment. #}
+{# The user's own SQL, which may end in a comment. Its spaces are hidden from `unshadowed`. #}
 {% macro verbatim(sql) %}
   {% set sql = sql | string %}
-  {{ return(probe_sql.untouched(sql ~ '\n' if '--' in sql or '//' in sql or '#' in sql else sql)) }}
+  {{ return(probe_sql.untouched(sql ~ '\n' if '--' in sql or '//' in sql or '#' in sql else sql).replace(' ', '\x1f')) }}
 {% endmacro %}
 
 {# Drops blank lines, and the comma after the last column, row or step. #}
@@ -42,5 +42,20 @@
     {% endif %}
     {% do lines.append(line.rstrip(' ')) %}
   {% endfor %}
-  {{ return((lines | join('\n')).replace('\x1e', '\n')) }}
+  {% set tidied = lines | join('\n') %}
+  {{ return((probe_sql.unshadowed(tidied) if probe_sql.spelling('steps_hide_tables') else tidied).replace('\x1e', '\n').replace('\x1f', ' ')) }}
+{% endmacro %}
+
+{# Renames each step that has the name of a table which the user reads. #}
+{% macro unshadowed(sql) %}
+  {% set result = namespace(sql=sql) %}
+  {% for line in sql.split('\n') if line.endswith(' AS (') and line[0] != ' ' %}
+    {% set step = line.split()[0] %}
+    {% if 'FROM ' ~ step ~ '\n' in sql or '\x1f' ~ step in sql %}
+      {% for before in ['\n', 'FROM ', 'JOIN '] %}
+        {% set result.sql = result.sql.replace(before ~ step ~ ' AS ', before ~ step ~ '_step AS ') %}
+      {% endfor %}
+    {% endif %}
+  {% endfor %}
+  {{ return(result.sql) }}
 {% endmacro %}

@@ -5,11 +5,11 @@
   {% for old, new in probe_sql.spelling(escapes) %}
     {% set result.text = result.text.replace(old, new) %}
   {% endfor %}
-  {{ return(probe_sql.untouched(result.text)) }}
+  {{ return(result.text) }}
 {% endmacro %}
 
 {% macro literal(value) %}
-  {{ return("'" ~ probe_sql.escaped(value, 'text_escapes') ~ "'") }}
+  {{ return("'" ~ probe_sql.untouched(probe_sql.escaped(value, 'text_escapes')) ~ "'") }}
 {% endmacro %}
 
 {# A name as it would be read without quotes, but quoted: bare `user` is the login name on PostgreSQL. #}

@@ -62,4 +62,4 @@
 {% macro outside(value, low, high) %}{{ return(probe_sql.unless(probe_sql.inside(value, low, high))) }}{% endmacro %}
 
 {# Whole numbers are exact in a double up to here, and PROBE's powers of them stay finite. #}
-{% macro largest() %}{{ return('1e15') }}{% endmacro %}
+{% macro largest() %}{{ return(10 ** 15) }}{% endmacro %}

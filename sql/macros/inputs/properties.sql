@@ -33,7 +33,7 @@
       {% for role in job.amounts %}
       WHEN {{ probe_sql.unless(probe_sql.valid_amount(role)) }}
         THEN {{ probe_sql.message('has ' ~ role ~ ' "{}", which is not a number from ' ~ (0 if role == 'weight' else 1)
-          ~ ' to ' ~ probe_sql.largest() ~ ' (-c ' ~ role ~ '=)', ['r.written_' ~ role]) }}
+          ~ ' to 1e15 (-c ' ~ role ~ '=)', ['r.written_' ~ role]) }}
       {% endfor %}
 {% endmacro %}
 
@@ -50,8 +50,8 @@
         THEN {{ probe_sql.message('has position {}, before the first. '
           ~ ('If positions start at 0, add --first-rank 0' if job.first_rank else 'Positions start at 0'), ['r.written_rank']) }}
       WHEN r.written_rank IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_rank(job, whole)) }}
-        THEN {{ probe_sql.message('has rank "{}", which is not a ' ~ ('whole ' if whole else '') ~ 'number up to '
-          ~ probe_sql.largest() ~ ' (-c rank=, or -c score= for scores)', ['r.written_rank']) }}
+        THEN {{ probe_sql.message('has rank "{}", which is not a ' ~ ('whole ' if whole else '') ~ 'number up to 1e15'
+          ~ ' (-c rank=, or -c score= for scores)', ['r.written_rank']) }}
 {% endmacro %}
 
 {% macro valid_rank(job, whole) %}

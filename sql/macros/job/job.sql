@@ -13,8 +13,8 @@
   {% do probe_sql.check_choice('--side', side, [none, 'head', 'tail']) %}
   {% do probe_sql.check_choice('--first-rank', first_rank, [0, 1]) %}
   {% do probe_sql.check_range('--max-bad', max_bad, 0, 1) %}
-  {% if min_grade is not none %}{% do probe_sql.check_range('--min-grade', min_grade, 0, 10 ** 15) %}{% endif %}
-  {% if candidates is not none %}{% do probe_sql.check_range('--candidates', candidates, 1, 10 ** 15) %}{% endif %}
+  {% if min_grade is not none %}{% do probe_sql.check_range('--min-grade', min_grade, 0, probe_sql.largest()) %}{% endif %}
+  {% if candidates is not none %}{% do probe_sql.check_range('--candidates', candidates, 1, probe_sql.largest()) %}{% endif %}
 
   {% set where = (where or '') | trim %}
   {% set job = {

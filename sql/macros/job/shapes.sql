@@ -23,7 +23,7 @@
     'queries': counted, 'only_relevant': queries == 'relevant',
     'every_run_answers': default == 'judged' or counted == 'judged',
     'has_ranks': probe_sql.any_has(sources, 'rank'),
-    'sorted': renumber or by_score,
+    'sorted': true if renumber else by_score,
     'sorted_with_gaps': by_score and probe_sql.any_has(sources, 'rank') and not renumber,
   }) %}
 {% endmacro %}

@@ -72,10 +72,10 @@ SELECT
   {{ 'r.source_no' if 'source_no' in job.run_keys else 1 }} AS source_no,
   COUNT(t.item_id) AS shared,
   MIN(r.item_id) AS listed_item,
-  (SELECT MIN(truth.item_id) FROM truth) AS judged_item,
-  (SELECT COUNT(*) FROM truth WHERE {{ probe_sql.is_relevant(job, 'truth.grade') }}) AS relevant_items,
+  (SELECT MIN(j.item_id) FROM truth AS j) AS judged_item,
+  (SELECT COUNT(*) FROM (SELECT DISTINCT j.query_id, j.item_id FROM truth AS j WHERE {{ probe_sql.is_relevant(job, 'j.grade') }}) AS d) AS relevant_items,
 FROM ranking_rows AS r
-LEFT JOIN (SELECT DISTINCT truth.item_id AS item_id FROM truth) AS t ON t.item_id = r.item_id
+LEFT JOIN (SELECT DISTINCT j.item_id AS item_id FROM truth AS j) AS t ON t.item_id = r.item_id
 {{ probe_sql.group_by('r', ['source_no'] if 'source_no' in job.run_keys else []) }}
 {% endset %}
   {{ return(probe_sql.tidy(sql)) }}

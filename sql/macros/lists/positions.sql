@@ -1,16 +1,20 @@
-{# `shown`: the position of each judged item that a list shows, as deep as any metric looks. #}
+{# `placed`: the position at which each run shows each judged item, as deep as any metric looks. #}
 
 {% macro logged_positions(job) %}
   {% set keys = job.list_keys + ['item_id'] %}
--- An item shown twice counts at its best position.
-shown AS (
+-- An item shown twice counts at its best position, and one judged twice at its highest grade.
+placed AS (
   SELECT
-    {{ probe_sql.carry('r', keys) }}
+    {{ probe_sql.carry('t', keys) }}
+    MAX(t.grade) AS grade,
     MIN(r.position) AS position,
-  FROM ranking_rows AS r
-  JOIN truth AS t ON {{ probe_sql.same('t', 'r', job.truth_keys + ['item_id']) }}
-  WHERE r.position BETWEEN 1 AND {{ job.depth or probe_sql.largest() }}
-  {{ probe_sql.group_by('r', keys) }}
+  FROM (
+    SELECT {{ probe_sql.carry('r', keys + ['position']) }}
+    FROM ranking_rows AS r
+    WHERE r.position BETWEEN 1 AND {{ job.depth or probe_sql.largest() }}
+  ) AS r
+  RIGHT JOIN {{ probe_sql.expected_step(job) }} AS t ON {{ probe_sql.same('t', 'r', keys) }}
+  {{ probe_sql.group_by('t', keys) }}
 ),
 {% endmacro %}
 
@@ -22,7 +26,7 @@ shown AS (
       "CASE WHEN list_unique(arg_max(hash(r.item_id), r.score, %d)) = %d THEN max(r.score, %d)[%d] ELSE -%s END" | format(
         job.depth, job.depth, job.depth, job.depth, probe_sql.spell('infinity'))}) }}
   {% elif job.truth_from == 'rankings' %}
-    {{ return({'joins_truth': false, 'sql': 'MIN(CASE WHEN %s THEN r.score END)' | format(probe_sql.is_judged_inline(job, 'r.grade'))}) }}
+    {{ return({'joins_truth': false, 'sql': 'MIN(CASE WHEN r.judged THEN r.score END)'}) }}
   {% endif %}
   {{ return({'joins_truth': true, 'sql': 'MIN(CASE WHEN t.grade IS NOT NULL THEN r.score END)'}) }}
 {% endmacro %}
@@ -56,13 +60,20 @@ sorted_items AS (
   FROM contenders AS c
   LEFT JOIN truth AS t ON {{ probe_sql.same('t', 'c', job.truth_keys + ['item_id']) }}
 ),
-shown AS (
+placed AS (
   SELECT
-    {{ probe_sql.carry('s', keys) }}
-    {{ probe_sql.bigint('COALESCE(s.logged_position, s.position)' if job.sorted_with_gaps else 's.position') }} AS position,
-    {{ probe_sql.flag('s.position > s.tie_start OR s.next_score = s.score') }} AS tied,
-  FROM sorted_items AS s
-  WHERE s.grade IS NOT NULL{{ ' AND s.tie_start <= %d' | format(job.depth) if job.depth else '' }}
+    {{ probe_sql.carry('t', keys + ['grade']) }}
+    {{ 'COALESCE(s.logged_position, s.position)' if job.sorted_with_gaps else 's.position' }} AS position,
+    s.tied AS tied,
+  FROM {{ probe_sql.expected_step(job) }} AS t
+  LEFT JOIN (
+    SELECT
+      {{ probe_sql.carry('s', keys + ['logged_position'] * job.sorted_with_gaps) }}
+      {{ probe_sql.bigint('s.position') }} AS position,
+      {{ probe_sql.flag('s.position > s.tie_start OR s.next_score = s.score') }} AS tied,
+    FROM sorted_items AS s
+    WHERE s.grade IS NOT NULL{{ ' AND s.tie_start <= %d' | format(job.depth) if job.depth else '' }}
+  ) AS s ON {{ probe_sql.same('s', 't', keys) }}
 ),
   {% if 'last_position' in job.uses %}
 list_lengths AS (

@@ -20,6 +20,7 @@ ranking_rows {{ probe_sql.scan_as(job.sources) }} (
     {% endif %}
     {% if job.truth_from == 'rankings' %}
     CASE WHEN {{ probe_sql.valid_grade(job) }} THEN r.in_grade ELSE 0 END AS grade,
+    r.in_judged AS judged,
     {% endif %}
     CASE
       WHEN r.in_item IS NULL AND r.written_{{ order }} IS NOT NULL
@@ -32,7 +33,7 @@ ranking_rows {{ probe_sql.scan_as(job.sources) }} (
       WHEN r.in_item IS NOT NULL AND {{ probe_sql.outside('r.in_score', '-' ~ probe_sql.spell('infinity'), probe_sql.spell('infinity')) }}
         THEN {{ probe_sql.message('has score "{}", which is not a number (-c score=)', ['r.written_score']) }}
       {% endif %}
-      {% if job.truth_from == 'rankings' %}
+      {% if job.truth_from == 'rankings' and columns.grade.type != 'boolean' %}
       WHEN r.written_grade IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_grade(job)) }}
         THEN {{ probe_sql.bad_grade_message(job) }}
       {% endif %}
@@ -47,6 +48,7 @@ ranking_rows {{ probe_sql.scan_as(job.sources) }} (
       {{ probe_sql.as_written(columns[order]) }} AS written_{{ order }},
       {% if job.truth_from == 'rankings' %}
       {{ probe_sql.read_grade(columns.grade) }}
+      {{ probe_sql.is_judged_inline(job, columns.grade) }} AS in_judged,
       {% endif %}
     {{ probe_sql.from_filtered(job, table) }}
   ) AS r

@@ -1,4 +1,4 @@
-{# `truth`: one row per judged item of a query, at its highest grade. #}
+{# `truth`: the judged items of each query. Repeats are merged here only when lists are sorted; `placed` does it otherwise. #}
 
 {% macro read_grade(column) %}
       {{ probe_sql.as_grade(column) }} AS in_grade,
@@ -6,12 +6,12 @@
 {% endmacro %}
 
 {% macro valid_grade(job) %}
-  {{ return(probe_sql.inside('r.in_grade', '-' ~ probe_sql.largest(), job.max_grade)) }}
+  {{ return(probe_sql.inside('r.in_grade', -probe_sql.largest(), job.max_grade)) }}
 {% endmacro %}
 
 {% macro bad_grade_message(job) %}
   {{ return(probe_sql.message('has grade "{}", which is not true, false, yes, no or a number up to '
-    ~ job.max_grade ~ ' (-c grade=)', ['r.written_grade'])) }}
+    ~ '%g' | format(job.max_grade) ~ ' (-c grade=)', ['r.written_grade'])) }}
 {% endmacro %}
 
 {% macro is_relevant(job, grade) %}
@@ -19,8 +19,11 @@
 {% endmacro %}
 
 {# A log's rows that no metric can tell from unjudged ones need not be carried along. #}
-{% macro is_judged_inline(job, grade) %}
-  {{ return(grade ~ (' >= 0' if 'nonrelevant' in job.uses or job.min_grade == 0 else ' > 0')) }}
+{% macro is_judged_inline(job, column) %}
+  {% if 'nonrelevant' in job.uses or job.min_grade == 0 %}{{ return('COALESCE(%s, 0) >= 0' | format(probe_sql.as_grade(column))) }}{% endif %}
+  {# On the bare column where it can be, as engines have statistics and indexes for that. #}
+  {% set sql = probe_sql.as_given(column) %}
+  {{ return(sql if column.type == 'boolean' else (sql if column.type in ('integer', 'number') else probe_sql.as_grade(column)) ~ ' > 0') }}
 {% endmacro %}
 
 {% macro inline_truth(job) %}
@@ -28,10 +31,10 @@
 truth AS (
   SELECT
     {{ probe_sql.carry('r', job.truth_keys + ['item_id']) }}
-    MAX(r.grade) AS grade,
+    {{ 'MAX(r.grade)' if job.sorted else 'r.grade' }} AS grade,
   FROM ranking_rows AS r
-  WHERE {{ probe_sql.is_judged_inline(job, 'r.grade') }} AND r.item_id IS NOT NULL
-  {{ probe_sql.group_by('r', job.truth_keys + ['item_id']) }}
+  WHERE r.judged AND r.item_id IS NOT NULL
+  {{ probe_sql.group_by('r', job.truth_keys + ['item_id']) if job.sorted else '' }}
 ),
 {% endmacro %}
 
@@ -50,17 +53,16 @@ truth_rows {{ probe_sql.scan_as([job.truth]) }} (
     {% endif %}
   FROM {{ job.truth['from'] }}
 ),
--- Each judged item once, at its highest grade.
 truth AS (
   SELECT
     r.in_query AS query_id,
     r.in_item AS item_id,
-    {{ 'MAX(r.in_grade)' if graded else probe_sql.double(1) }} AS grade,
+    {{ probe_sql.double(1) if not graded else 'MAX(r.in_grade)' if job.sorted else 'r.in_grade' }} AS grade,
   FROM truth_rows AS r
   {% if graded %}
   WHERE {{ probe_sql.valid_grade(job) }}
   {% endif %}
-  GROUP BY r.in_query, r.in_item
+  {{ 'GROUP BY r.in_query, r.in_item' if job.sorted else '' }}
 ),
 truth_checks AS (
   SELECT
@@ -85,5 +87,25 @@ truth_checks AS (
       END
     ) AS problem,
   FROM truth_rows AS r
+),
+{% endmacro %}
+
+{% macro expected_step(job) %}{{ return('expected' if job.run_keys and job.truth else 'truth') }}{% endmacro %}
+
+{# A table of truth serves several runs: all of them, or those that served the query. #}
+{% macro expected(job) %}
+expected AS (
+  SELECT
+    {{ probe_sql.carry('u', job.run_keys) }}
+    {{ probe_sql.carry('t', ['query_id', 'item_id', 'grade']) }}
+  FROM truth AS t
+  {% if job.every_run_answers %}
+  CROSS JOIN (
+    SELECT DISTINCT {{ probe_sql.carry('l', job.run_keys) }}
+    FROM {{ 'sources' if job.run_keys == ['source_no'] else 'list_blocks' }} AS l
+  ) AS u
+  {% else %}
+  LEFT JOIN lists AS u ON u.query_id = t.query_id
+  {% endif %}
 ),
 {% endmacro %}
