@@ -1,7 +1,7 @@
 """Ranking metrics as SQL, computed where the data already is."""
 
-from probe_sql.api import compile, evaluate
+from probe_sql.api import compile, evaluate, install, metrics
 from probe_sql.errors import EngineError, InputError
 from probe_sql.result import Result
 
-__all__ = ["EngineError", "InputError", "Result", "compile", "evaluate"]
+__all__ = ["EngineError", "InputError", "Result", "compile", "evaluate", "install", "metrics"]

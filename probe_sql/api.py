@@ -1,63 +1,84 @@
 """The functions behind the commands."""
 
+import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Unpack
 
 from probe_sql.engines import Engine, open_engine
 from probe_sql.errors import InputError
-from probe_sql.notes import count_notes
-from probe_sql.options import Options, given
+from probe_sql.evaluation import run_job, run_sql
+from probe_sql.macros import DEFINITION, metric_files
+from probe_sql.options import File, InstallOptions, Options, given
 from probe_sql.planning import plan
 from probe_sql.result import Result
 
+READING_OPTIONS = {"macros", "encoding", "decimal"}
+TEMPLATE_OPTIONS = READING_OPTIONS | {"vars", "connection", *InstallOptions.__annotations__}
 
-def evaluate(**options: Unpack[Options]) -> Result:
-    """Compute metrics. The keywords are the options of `probe-sql run`."""
+
+def evaluate(template: File | None = None, /, **options: Unpack[Options]) -> Result:
+    """Compute metrics, or run a SQL file that calls the macros. Keywords are those of `run`."""
     settings = given(options)
     with open_engine(settings) as engine:
-        planned = plan(settings, engine)
-        job = engine.macros.job(**planned.arguments)
-        sql = engine.macros.statement(job)
-        if settings.get("dry_run"):
-            return Result(["bytes_billed"], [(engine.bytes_billed(sql),)], sql, planned.notes)
-        columns, rows = engine.fetch(sql)
-        problem = first_problem(rows)
-        if problem and engine.macros.nothing_hit() in problem:
-            check_items_match(job, engine)
-            sql = engine.macros.statement(job | {"items_match": True})
-            columns, rows = engine.fetch(sql)
-            problem = first_problem(rows)
-    if problem:
-        raise InputError(problem)
-    # Engines change the case of names.
-    columns = [name.lower() for name in columns]
-    columns[1 : 1 + len(job["slices"])] = [piece["name"] for piece in job["slices"]]
-    # The statement ends with the columns that notes are made from.
-    last = "skipped" if job["max_bad"] else "denominator" if job["parts"] else "n"
-    width = columns.index(last) + 1
-    notes = planned.notes + count_notes(columns, rows, width)
-    return Result(columns[:width], [row[:width] for row in rows], sql, notes)
+        if template is None:
+            return run_job(settings, engine)
+        unused = sorted(settings.keys() - TEMPLATE_OPTIONS)
+        notes = [f"not used, as the SQL file has its own: {', '.join(unused)}"] if unused else []
+        return run_sql(rendered(Path(template), settings, engine, notes), notes, settings, engine)
 
 
-def compile(**options: Unpack[Options]) -> str:
+def compile(template: File | None = None, /, **options: Unpack[Options]) -> str:
     """The SQL that `evaluate` would run."""
     settings = given(options)
     with open_engine(settings, compiling=True) as engine:
+        if template is not None:
+            return rendered(Path(template), settings, engine, [])
         return str(engine.macros.evaluate(**plan(settings, engine).arguments))
 
 
-def first_problem(rows: list[tuple[Any, ...]]) -> str | None:
-    return next((row[-1] for row in rows if row[-1] is not None), None)
+def install(connection: Any = None, **options: Unpack[InstallOptions]) -> str:
+    """Create the native SQL functions, unless `dry_run`. Returns their DDL."""
+    from probe_sql.native import install_functions
+
+    settings = given({**options, "connection": connection})
+    with open_engine(settings | {"writes": True}, bool(settings.get("dry_run"))) as engine:
+        return install_functions(settings.get("schema"), engine)
 
 
-def check_items_match(job: Mapping[str, Any], engine: Engine) -> None:
-    """A run that hits nothing may only be poor. It is refused if it shares no item id at all."""
-    for source_no, shared, listed, judged, relevant in engine.fetch(
-        engine.macros.item_overlap(job)
-    )[1]:
-        if not shared and relevant >= 20 and listed is not None:
-            raise InputError(
-                f"{job['sources'][source_no - 1]['label']}: no item is also in "
-                f'{job["truth"]["label"]}: ids look like "{listed}" here and "{judged}" there. '
-                "Map them with -c item=, or add --allow-unmatched."
-            )
+def metrics(**options: Unpack[Options]) -> Result:
+    """The metrics, the user's own among them, with their parameters and what they need."""
+    from probe_sql.templates import UserTemplates
+
+    templates = UserTemplates("duckdb", given(options))
+    texts = {name: path.read_text("utf-8") for name, path in metric_files().items()}
+    texts |= {name: templates.texts[file] for name, file in templates.metric_files().items()}
+    rows = []
+    for name, text in texts.items():
+        definition = next(found for found in DEFINITION.finditer(text) if found[1] == name)
+        comment = re.search(r"(?s)\{#((?:(?!#\}).)*)#\}\s*\Z", text[: definition.start()])
+        about, _, needs = " ".join(comment[1].split() if comment else []).partition(" Needs: ")
+        parameters = " ".join(definition[2].replace("'", "").replace("k=none", "@k").split())
+        rows.append((name, parameters, needs, about))
+    return Result(["metric", "parameters", "needs", "about"], list(rows), sql="")
+
+
+def rendered(path: Path, options: Mapping[str, Any], engine: Engine, notes: list[str]) -> str:
+    """In a template, `evaluate` finds files and columns as the command does."""
+    from probe_sql.templates import UserTemplates
+
+    templates = UserTemplates(engine.dialect, options)
+    engine.in_template = True
+    engine.expect_user_sql()
+    shared = {name: options[name] for name in options.keys() & READING_OPTIONS}
+
+    def evaluate_macro(**arguments: Any) -> str:
+        for name in arguments.keys() & {"config", "macros"}:
+            raise InputError(f"{name} is an option of the command, and not of a macro.")
+        planned = plan(shared | given(arguments), engine)
+        notes.extend(note for note in planned.notes if note not in notes)
+        return str(macro(**planned.arguments))
+
+    macro = templates.package.evaluate
+    templates.package.evaluate = evaluate_macro  # type: ignore[attr-defined]
+    return templates.render(path)

@@ -164,6 +164,7 @@ def for_macros(
         "name": table.name,
         "label": table.label,
         "read_once": table.read_once,
+        "has_empty_lists": table.has_empty_lists,
         "slices": list(map(column, slices)),
         "columns": {
             role: column(some[0])

@@ -10,9 +10,11 @@ from typing import Any
 
 import click
 
-from probe_sql import api, flags, output
+from probe_sql import api, config, flags, output
 from probe_sql.errors import EngineError, InputError
 from probe_sql.escaping import printable
+from probe_sql.options import given
+from probe_sql.result import Result
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -22,16 +24,21 @@ def main() -> None:
 
 
 def command(function: Callable[..., None]) -> click.Command:
-    """A command that ends with a short message and the right exit status."""
+    """A command that reads probe.toml, and ends with a short message and the right exit status."""
 
     @main.command()
-    @click.option("--debug", is_flag=True, help="Show the traceback of an error.")
+    @flags.general
     @wraps(function)
     def guarded(debug: bool, **options: Any) -> None:
         # Drivers log their failures, with whatever those hold.
         logging.disable()
+        if options["config"] is None and config.DEFAULT_FILE.is_file():
+            options["config"] = config.DEFAULT_FILE
+        template = [options.pop("template")] if "template" in options else []
         try:
-            function(**{name: value for name, value in options.items() if value != ()})
+            settings = given({name: value for name, value in options.items() if value != ()})
+            # The file serves all commands, and each takes what it has a flag for.
+            function(*template, **{name: settings[name] for name in settings.keys() & options})
         except KeyboardInterrupt:
             sys.exit(130)
         except BrokenPipeError:
@@ -54,26 +61,56 @@ def say(message: str) -> None:
         click.echo(printable(line), err=True)
 
 
-@command
-@flags.job
-@flags.breakdown
-@flags.dry_run
-@flags.output
-def run(format: str | None, output_path: Path | None, **options: Any) -> None:
-    """Compute metrics."""
-    format_name = output.chosen_format(format, output_path)
-    with output.destination(output_path) as stream:
-        result = api.evaluate(**options)
+def show(compute: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
+    path = Path(options.pop("output")) if "output" in options else None
+    format_name = output.chosen_format(options.pop("format", None), path)
+    with output.destination(path) as stream:
+        result = compute(*arguments, **options)
         for note in result.notes:
             say(note)
         output.write(result, format_name, stream)
+    return result
 
 
 @command
+@flags.template
+@flags.job
+@flags.breakdown
+@flags.bill
+@flags.output
+def run(template: Path | None, **options: Any) -> None:
+    """Compute metrics, or run a SQL file that calls the macros."""
+    show(api.evaluate, template, **options)
+
+
+@command
+@flags.template
 @flags.job
 @flags.breakdown
 @flags.output_file
-def compile(output_path: Path | None, **options: Any) -> None:
+def compile(template: Path | None, **options: Any) -> None:
     """Print the SQL that `run` would execute."""
-    with output.destination(output_path) as stream:
-        print(api.compile(**options), file=stream)
+    # The file's `output` is where results go, and must not be overwritten with SQL.
+    path = click.get_current_context().params["output"]
+    with output.destination(path) as stream:
+        print(api.compile(template, **options), file=stream)
+
+
+@command
+@flags.engine
+@flags.installing
+def install(**options: Any) -> None:
+    """Create native SQL functions, such as mrr(rank), in a database."""
+    statements = api.install(**options)
+    if options.get("dry_run"):
+        print(statements)
+    else:
+        say(f"Installed {statements.count('CREATE OR REPLACE')} functions.")
+
+
+@command
+@flags.macros
+@flags.output_format
+def metrics(**options: Any) -> None:
+    """List the metrics, with their parameters and what they need."""
+    show(api.metrics, **options)

@@ -1,5 +1,6 @@
 """Tables for people: a column per metric."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,11 +9,13 @@ from tabulate import tabulate
 from probe_sql.escaping import markdown_text, printable
 from probe_sql.result import Result
 
+FIGURE = re.compile(r"[-+\d.,e]*")
+
 
 def widened(result: Result) -> tuple[list[str], list[list[str]], int]:
     """The header, the rows, and how many columns at the left say what a row is about."""
-    if "metric" not in result.columns:
-        return result.columns, [[f"{cell:,}" for cell in row] for row in result.records], 0
+    if not result.is_long:
+        return result.columns, [list(map(as_text, row)) for row in result.records], 0
     keys = result.columns.index("metric")
     rows: list[tuple[tuple[Any, ...], dict[str, str], dict[str, str]]] = []
     for record in result.records:
@@ -42,6 +45,10 @@ def widened(result: Result) -> tuple[list[str], list[list[str]], int]:
     return [*result.columns[:keys], *rows[0][1], *counted], cells, keys
 
 
+def as_text(cell: Any) -> str:
+    return decimal(cell) if cell is None or isinstance(cell, float) else str(cell)
+
+
 def decimal(value: float | None) -> str:
     if value is None:
         return ""
@@ -49,13 +56,22 @@ def decimal(value: float | None) -> str:
 
 
 def laid_out(
-    header: list[str], cells: list[list[str]], keys: int, style: str, escape: Callable[[str], str]
+    header: list[str],
+    cells: list[list[str]],
+    keys: int,
+    style: str,
+    escape: Callable[[str], str],
+    wrap: int | None = None,
 ) -> str:
     return tabulate(
-        [[*map(escape, row[:keys]), *row[keys:]] for row in cells],
+        [[cell if FIGURE.fullmatch(cell) else escape(cell) for cell in row] for row in cells],
         headers=list(map(escape, header)),
         tablefmt=style,
-        colalign=["left"] * keys + ["right"] * (len(header) - keys),
+        colalign=[
+            "right" if at >= keys and all(FIGURE.fullmatch(row[at]) for row in cells) else "left"
+            for at in range(len(header) if cells else 0)
+        ],
+        maxcolwidths=wrap if cells else None,
         disable_numparse=True,
     )
 
@@ -63,8 +79,11 @@ def laid_out(
 def terminal_table(result: Result, width: int | None = None) -> str:
     """Columns that do not fit in `width` go on in another table below."""
     header, cells, keys = widened(result)
+    if width and not result.is_long:
+        # These rows have no keys to repeat, so long text is wrapped in its cell.
+        return laid_out(header, cells, keys, "simple", printable, max(20, width * 3 // 10))
     widths = [
-        max(len(name) + 2, *(len(row[at]) for row in cells)) + 2 for at, name in enumerate(header)
+        max([len(name) + 2, *(len(row[at]) for row in cells)]) + 2 for at, name in enumerate(header)
     ]
     blocks: list[list[int]] = []
     for at in range(keys, len(header)):
@@ -89,3 +108,7 @@ def markdown_table(result: Result) -> str:
 
 def latex_table(result: Result) -> str:
     return laid_out(*widened(result), "latex_booktabs", printable)
+
+
+def html_table(result: Result) -> str:
+    return str(laid_out(*widened(result), "html", printable))

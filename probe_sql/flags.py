@@ -9,6 +9,8 @@ import click
 from click import option
 
 from probe_sql.engines import DIALECTS
+from probe_sql.macros import metric_files
+from probe_sql.metric_names import scalar
 from probe_sql.output import FORMATS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -31,9 +33,28 @@ def pairs(_context: click.Context, flag: click.Parameter, given: tuple[str, ...]
     return {name: value for name, _, value in split} or None
 
 
+def variables(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> Any:
+    """A value is a number or a boolean only if it reads back as it was written."""
+    texts = pairs(context, flag, given)
+    return texts and {
+        name: scalar(text) if str(scalar(text)).lower() == text else text
+        for name, text in texts.items()
+    }
+
+
+def switch(name: str, help: str) -> Decorator:
+    """It has a --no- form, with which a flag overrides probe.toml."""
+    return option(f"{name}/--no-{name[2:]}", default=None, help=help)
+
+
+def complete_metric(_context: click.Context, _flag: click.Parameter, start: str) -> list[str]:
+    return [name for name in metric_files() if name.startswith(start.lower())]
+
+
 # Every source may be repeated here, so that a second one is refused, not silently preferred.
-source = partial(option, metavar="SOURCE", multiple=True)
-switch = partial(option, is_flag=True, default=None)
+source = partial(
+    option, metavar="SOURCE", multiple=True, shell_complete=click.Path().shell_complete
+)
 numbers = partial(option, multiple=True, metavar="LIST")
 
 # fmt: off
@@ -44,7 +65,7 @@ inputs = together(
     source("--ranks", help="One row per prediction, with the rank of its true answer."),
     source("--train", help="A knowledge graph's training triples, for PROBE."),
     source("--known", help="More true triples, left out of the candidates. Repeatable."),
-    option("--graph", metavar="DIR", help="Short for --train DIR/train.txt --known DIR/valid.txt --known DIR/test.txt; or a schema with tables of those names."),
+    option("--graph", metavar="DIR", shell_complete=click.Path(file_okay=False).shell_complete, help="Short for --train DIR/train.txt --known DIR/valid.txt --known DIR/test.txt; or a schema with tables of those names."),
     source("--popularity", help="Item and a count, or one row per interaction, for PROBE."),
     option("-c", "--column", "columns", multiple=True, metavar="ROLE=EXPR", callback=pairs, help="The column, columns or SQL expression for a role. Repeatable."),
     option("--encoding", multiple=True, metavar="[FILE=]NAME", help="Encoding of text files that are not Unicode, such as cp1252."),
@@ -63,7 +84,7 @@ rules = together(
     switch("--allow-unmatched", help="Go on when the sources' ids do not seem to match."),
 )
 metrics = together(
-    option("-m", "--metric", "metrics", multiple=True, metavar="NAME(PARAM=VALUE)@K", help="A metric. Repeatable. Default: hit_rate@1,3,5,10, mrr, ndcg@10, and probe where its N is known."),
+    option("-m", "--metric", "metrics", multiple=True, metavar="NAME(PARAM=VALUE)@K", shell_complete=complete_metric, help="A metric. Repeatable. Default: hit_rate@1,3,5,10, mrr, ndcg@10, and probe where its N is known."),
     numbers("-k", help="Cutoffs for the metrics that name none, such as 1,5,10."),
     numbers("--alpha", help="PROBE's sharpness, from -16 to 16, such as 1,0,-1."),
     numbers("--beta", help="PROBE's weight against popularity, from 0 to 8, such as 0,0.4,0.8."),
@@ -74,15 +95,27 @@ engine = together(
     option("--connection", metavar="URL", help="A URL, a DuckDB file or a Snowflake connection name. Default: PROBE_SQL_CONNECTION, else the driver's own."),
     option("--timeout", type=click.FloatRange(0, min_open=True), metavar="SECONDS", help="Cancel a statement that takes longer."),
 )
-job = together(inputs, rules, metrics, engine)
+macros = option("--macros", type=click.Path(file_okay=False), help="The folder of your own macros and metrics. Default: macros.")
+job = together(inputs, rules, metrics, macros, engine)
 breakdown = together(
     switch("--per-query", help="One row for each query."),
     switch("--parts", help="Add each value's numerator and denominator."),
+    option("--step", metavar="NAME", help="Give the rows of one step of the statement, such as hits."),
 )
-dry_run = switch("--dry-run", help="On BigQuery: give the bytes that it would bill, and compute nothing.")
-output_file = option("-o", "--output", "output_path", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file, not to standard output.")
-output = together(
-    option("--format", type=choice(*FORMATS), help="Default: table, or what the extension of -o says."),
-    output_file,
+bill = switch("--dry-run", help="On BigQuery: give the bytes that it would bill, and compute nothing.")
+installing = together(
+    option("--schema", help="Where the functions go. Default: the connection's own."),
+    switch("--dry-run", help="Print the DDL, and change nothing."),
+)
+template = together(
+    click.argument("template", required=False, metavar="[FILE.sql]", type=click.Path(dir_okay=False, path_type=Path)),
+    option("--var", "vars", multiple=True, metavar="NAME=VALUE", callback=variables, help="A variable of FILE.sql. Repeatable."),
+)
+output_file = option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file, not to standard output.")
+output_format = option("--format", type=choice(*FORMATS), help="Default: table, or what the extension of -o says.")
+output = together(output_format, output_file)
+general = together(
+    option("--config", type=click.Path(dir_okay=False), help="A file of options. Default: probe.toml, if there is one."),
+    option("--debug", is_flag=True, help="Show the traceback of an error."),
 )
 # fmt: on

@@ -15,7 +15,11 @@ from probe_sql.errors import InputError
 PACKAGE = Path(__file__).parent
 # A wheel holds sql/ inside the package; a checkout, beside it.
 FOLDER = (PACKAGE if (PACKAGE / "sql").is_dir() else PACKAGE.parent) / "sql" / "macros"
-DEFINITION = re.compile(r"\{%-?\s*macro\s+(\w+)")
+DEFINITION = re.compile(r"\{%-?\s*macro\s+(\w+)\s*\((.*?)\)\s*-?%\}", re.DOTALL)
+SETTINGS: dict[str, Any] = {
+    "extensions": ["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+    "undefined": jinja2.StrictUndefined,
+}
 
 
 class Returned(Exception):
@@ -28,6 +32,15 @@ def _return(value: Any) -> NoReturn:
 
 def _refuse(reason: str) -> NoReturn:
     raise InputError(reason)
+
+
+def dbt_names(dialect: str) -> dict[str, Any]:
+    return {
+        "return": _return,
+        "target": SimpleNamespace(type=dialect),
+        "var": lambda _name, default: default,
+        "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
+    }
 
 
 def returning(macro: Macro) -> Callable[..., Any]:
@@ -46,30 +59,25 @@ def files_by_macro() -> dict[str, str]:
     return {
         name: path.relative_to(FOLDER).as_posix()
         for path in FOLDER.rglob("*.sql")
-        for name in DEFINITION.findall(path.read_text("utf-8"))
+        for name, _ in DEFINITION.findall(path.read_text("utf-8"))
     }
 
 
-def metric_names() -> list[str]:
-    return sorted(path.stem for path in (FOLDER / "metrics").glob("*.sql"))
+@cache
+def metric_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((FOLDER / "metrics").glob("*.sql"))}
 
 
 class Macros:
     """The `probe_sql` of the templates. A file is compiled when one of its macros is first used."""
 
-    def __init__(self, dialect: str) -> None:
-        self._jinja = jinja2.Environment(
+    def __init__(self, dialect: str, environment: type[jinja2.Environment]) -> None:
+        self._jinja = environment(
             loader=jinja2.FileSystemLoader(FOLDER),
-            bytecode_cache=jinja2.FileSystemBytecodeCache(),
-            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
-            undefined=jinja2.StrictUndefined,
+            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"{environment.__name__}_%s"),
+            **SETTINGS,
         )
-        self._jinja.globals |= {
-            "probe_sql": self,
-            "return": _return,
-            "target": SimpleNamespace(type=dialect),
-            "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
-        }
+        self._jinja.globals |= dbt_names(dialect) | {"probe_sql": self}
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name not in files_by_macro():
@@ -79,4 +87,6 @@ class Macros:
         return macro
 
 
-macros_for = cache(Macros)
+@cache
+def macros_for(dialect: str, environment: type[jinja2.Environment] = jinja2.Environment) -> Macros:
+    return Macros(dialect, environment)

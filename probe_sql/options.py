@@ -1,15 +1,29 @@
 """The options of a job, under the names that the command line and Python share."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
+from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias, TypedDict
 
+from probe_sql import config
 from probe_sql.errors import InputError, suggestion
 
 Source: TypeAlias = Any
+File: TypeAlias = str | PathLike[str]
+Columns: TypeAlias = Mapping[str, str | Sequence[str]]
 Numbers: TypeAlias = float | str | Sequence[float]
 
 
-class Options(TypedDict, total=False):
+class InstallOptions(TypedDict, total=False):
+    dialect: str
+    timeout: float
+    dry_run: bool
+    schema: str
+    config: File
+
+
+class Options(InstallOptions, total=False):
     rankings: Source
     relevance: Source
     clicks: Source
@@ -18,7 +32,7 @@ class Options(TypedDict, total=False):
     known: Source
     graph: Source
     popularity: Source
-    columns: Mapping[str, str | Sequence[str]]
+    columns: Columns
     encoding: str | Sequence[str]
     decimal: str
     metrics: str | Sequence[str]
@@ -38,24 +52,50 @@ class Options(TypedDict, total=False):
     allow_unmatched: bool
     per_query: bool
     parts: bool
-    dialect: str
     connection: Any
-    timeout: float
-    dry_run: bool
+    step: str
+    macros: File
+    vars: Mapping[str, Any]
+    format: str
+    output: File
 
 
+SIMPLE_TYPES: dict[Any, tuple[Any, str]] = {
+    str: (str, "text"),
+    File: (str | PathLike, "a path"),
+    bool: (bool, "true or false"),
+    int: (Real, "a number"),
+    float: (Real, "a number"),
+    Columns: (Mapping, "a mapping of roles to columns"),
+    Mapping[str, Any]: (Mapping, "a mapping of names to values"),
+}
 # These reach the macros as they are.
 MACRO_OPTIONS = (
     "where queries min_grade first_rank renumber ties candidates side max_bad allow_unmatched "
-    "per_query parts"
+    "per_query parts step"
 ).split()
 
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that were set."""
-    for name in options.keys() - Options.__annotations__.keys():
-        raise InputError(f"Unknown option {name}. {suggestion(name, Options.__annotations__)}")
-    return {name: value for name, value in options.items() if not is_unset(value)}
+    """The options that were set, over those of the file that `config` names, checked."""
+    settings = {name: value for name, value in options.items() if not is_unset(value)}
+    check(settings, "")
+    if "config" not in settings:
+        return settings
+    path = Path(settings.pop("config"))
+    from_file = config.load(path)
+    check(from_file, f"{path}: ")
+    return config.merged({k: v for k, v in from_file.items() if not is_unset(v)}, settings)
+
+
+def check(options: Mapping[str, Any], where: str) -> None:
+    known = Options.__annotations__
+    for name, value in options.items():
+        if name not in known:
+            raise InputError(f"{where}Unknown option {name}. {suggestion(name, known)}")
+        accepted, wording = SIMPLE_TYPES.get(known[name], (object, ""))
+        if not isinstance(value, accepted) or (isinstance(value, bool) and accepted is Real):
+            raise InputError(f"{where}{name} must be {wording}.")
 
 
 def is_unset(value: Any) -> bool:

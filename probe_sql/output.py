@@ -5,13 +5,12 @@ import json
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from probe_sql.errors import InputError
+from probe_sql.errors import InputError, suggestion
 from probe_sql.escaping import inert
 from probe_sql.result import Result
 
@@ -21,6 +20,8 @@ EXTENSIONS = {f".{name}": name for name in FORMATS} | {".md": "markdown", ".tex"
 
 def chosen_format(name: str | None, path: Path | None) -> str:
     name = name or EXTENSIONS.get(path.suffix.lower() if path else "", "table")
+    if name not in FORMATS:
+        raise InputError(f"Unknown format {name}. {suggestion(name, FORMATS)}")
     if name == "parquet" and not path and sys.stdout.isatty():
         raise InputError("--format parquet needs -o FILE.")
     return name
@@ -61,7 +62,9 @@ def write(result: Result, format_name: str, stream: TextIO) -> None:
         rows_as_json = (json.dumps(row, ensure_ascii=False, default=str) for row in result.rows)
         stream.write("[\n" + ",\n".join(rows_as_json) + "\n]\n")
     elif format_name == "parquet":
-        stream.buffer.write(parquet_bytes(result))
+        import pyarrow.parquet
+
+        pyarrow.parquet.write_table(result.to_arrow(), stream.buffer)
     else:
         from probe_sql import display
 
@@ -71,20 +74,3 @@ def write(result: Result, format_name: str, stream: TextIO) -> None:
         else:
             table = display.latex_table if format_name == "latex" else display.markdown_table
             print(table(result), file=stream)
-
-
-def parquet_bytes(result: Result) -> bytes:
-    """Written by DuckDB, by way of JSON, so that no data frame library is needed."""
-    import duckdb
-
-    types = {}
-    for name in result.columns:
-        example = next((value for value in result.column(name) if value is not None), None)
-        empty = "DOUBLE" if name == "value" and example is None else "VARCHAR"
-        types[name] = {int: "BIGINT", float: "DOUBLE", bool: "BOOLEAN"}.get(type(example), empty)
-    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as connection:
-        rows, parquet = Path(folder, "rows.json"), Path(folder, "rows.parquet")
-        with rows.open("w", encoding="utf-8") as stream:
-            write(result, "json", stream)
-        connection.read_json(str(rows), columns=types, format="array").to_parquet(str(parquet))
-        return parquet.read_bytes()

@@ -11,7 +11,7 @@ from probe_sql.binding import Binding
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
 from probe_sql.files import Reading
-from probe_sql.metrics import chosen_metrics
+from probe_sql.metric_names import chosen_metrics
 from probe_sql.options import MACRO_OPTIONS, listed
 from probe_sql.sources import TABLE_NAME, named_sources, open_table
 
@@ -26,7 +26,7 @@ class Plan:
 
 
 def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
-    metrics = chosen_metrics(options, engine.macros)
+    metrics = chosen_metrics(options, engine)
     options = with_graph(options, engine)
     mapping = binding.mapped_columns(options.get("columns", {}), engine.dialect)
     slices = slices_by_name(options.get("by"))

@@ -1,10 +1,12 @@
 """What a job returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from probe_sql.errors import suggestion
+
+SHOWN_ROWS = 60
 
 
 @dataclass(repr=False)
@@ -13,6 +15,7 @@ class Result:
     records: list[tuple[Any, ...]]
     sql: str
     notes: list[str] = field(default_factory=list)
+    is_long: bool = False  # one row per run, slice and metric; else any rows at all
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
@@ -21,11 +24,13 @@ class Result:
 
     def __getitem__(self, metric: str) -> Any:
         """A metric's value: a float for one run and no slice, else a dict by run and slice."""
-        at = self.columns.index("metric")
-        values = {record[:at]: record[at + 1] for record in self.records if record[at] == metric}
+        if not {"metric", "value"} <= set(self.columns):
+            raise KeyError(f"This result has no metrics. Its columns: {', '.join(self.columns)}.")
+        at, value = self.columns.index("metric"), self.columns.index("value")
+        values = {record[:at]: record[value] for record in self.records if record[at] == metric}
         if not values:
             raise KeyError(f"No metric {metric}. {suggestion(metric, self.column('metric'))}")
-        if at > 1:
+        if at != 1:
             return values
         return (
             next(iter(values.values()))
@@ -58,4 +63,18 @@ class Result:
     def __repr__(self) -> str:
         from probe_sql.display import terminal_table
 
-        return terminal_table(self)
+        return terminal_table(self._shown()) + self._footer("\n")
+
+    def _repr_html_(self) -> str:
+        from probe_sql.display import html_table
+
+        return html_table(self._shown()) + self._footer("<br>")
+
+    def _shown(self) -> "Result":
+        """Whole rows of the wide table, and not so many that a notebook stalls."""
+        metrics = len(set(self.column("metric"))) if self.is_long else 1
+        return replace(self, records=self.records[: SHOWN_ROWS * metrics])
+
+    def _footer(self, separator: str) -> str:
+        hidden = len(self.records) - len(self._shown().records)
+        return f"{separator}and {hidden:,} more in .rows" if hidden else ""

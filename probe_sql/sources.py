@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from probe_sql import files
+from probe_sql import files, frames
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError, shortened
 from probe_sql.options import listed
@@ -23,6 +23,8 @@ TABLE_NAME = re.compile(rf"{NAME_PART}(?:\.{NAME_PART}){{0,3}}")
 
 def named_sources(given: Any) -> list[tuple[str | None, Any]]:
     """Each of an option's sources, with the name that the user gave it."""
+    if frames.is_nested(given):
+        return [(None, given)]
     if isinstance(given, Mapping):
         return [(str(name), source) for name, source in given.items()]
     return [
@@ -38,7 +40,7 @@ def named_sources(given: Any) -> list[tuple[str | None, Any]]:
 
 def open_table(source: Any, reading: files.Reading, where: str | None, engine: Engine) -> Table:
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"--{reading.option}: a {type(source).__name__} is not a source.")
+        return frames.open_frame(source, reading.option, engine)
     text = os.fspath(source)
     is_query = isinstance(source, str) and QUERY.match(text) and not files.looks_like_path(text)
     if is_query:
@@ -54,4 +56,12 @@ def open_table(source: Any, reading: files.Reading, where: str | None, engine: E
     else:
         table = Table(engine.path_source(text), Path(text).name, text, None)
     table.where = where
-    return replace(table, columns=engine.describe(table)) if engine.sees_tables else table
+    if not engine.sees_tables:
+        return table
+    try:
+        return replace(table, columns=engine.describe(table))
+    except InputError:
+        # In a template, a source may be one of the analyst's own WITH steps.
+        if engine.in_template:
+            return table
+        raise

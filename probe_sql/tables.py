@@ -16,6 +16,7 @@ class Table:
     columns: Mapping[str, Kind] | None  # None when there is no connection to look through
     where: str | None = None
     read_once: bool = False
+    has_empty_lists: bool = False  # each as a row with no item
     # The columns of a file with no header are named by us, so say nothing about their meaning.
     positional: bool = False
     # A text file's cells are all text. This gives types to those that a job computes with.

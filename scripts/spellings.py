@@ -79,6 +79,16 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     "small_side": {"*": "", "spark databricks": "/*+ BROADCAST({0}) */ "},
     # On ClickHouse a later step hides a table of its name from an earlier one.
     "steps_hide_tables": {"*": False, "clickhouse": True},
+    # {0} is a message, and {1} the condition under which it stops the statement.
+    "fail": {
+        "duckdb": "error({0})",
+        "bigquery": "ERROR({0})",
+        "spark databricks": "raise_error({0})",
+        "trino": "fail({0})",
+        "clickhouse": "throwIf({1}, {0})",
+        # These have no such function, but do quote a text that is no number.
+        "postgres redshift snowflake": "CAST({0} || CASE WHEN {1} THEN '' END AS DOUBLE PRECISION)",
+    },
     "rows": {"*": "values", "bigquery": "structs", "clickhouse": "function", "redshift": "union"},
     "case_of_names": {"*": "kept", "snowflake": "upper", "postgres redshift": "lower"},
     "text_escapes": {
@@ -114,7 +124,7 @@ def table() -> dict[str, dict[str, object]]:
         row = rows.setdefault(name, {})
         for dialects, spelling in corrections.items():
             row |= dict.fromkeys(DIALECTS if dialects == "*" else dialects.split(), spelling)
-    return rows
+    return rows | {"name": {dialect: dialect for dialect in DIALECTS}}
 
 
 def macro() -> str:

@@ -58,10 +58,11 @@ def invoke(arguments, stdin=None):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """An empty current folder, but for the fixtures."""
+    """An empty current folder, but for the fixtures and examples."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PROBE_SQL_CONNECTION", raising=False)
-    (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
+    for name in ("fixtures", "examples"):
+        (tmp_path / name).symlink_to(ROOT / name)
     return tmp_path
 
 

@@ -37,7 +37,6 @@ def test_canonical_names(cli, flags, names):
         ("-m probe --alpha nan", "-16 to 16"),
         ("-m probe --beta -1", "0 to 8"),
         ("-m probe(scale=false,alpha=0)", "cutoff"),
-        ("-m mrr --alpha 1", "--alpha applies to none"),
     ],
 )
 def test_a_wrong_metric(cli, flags, words):

@@ -10,7 +10,7 @@ import pytest
 
 import probe_sql
 from probe_sql.cli import main
-from probe_sql.macros import metric_names
+from probe_sql.macros import metric_files
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -60,6 +60,12 @@ def test_a_console_example_prints_what_it_shows(cli, block):
         assert printed.rstrip() == shown.rstrip()
 
 
+@pytest.mark.parametrize("block", blocks("sql"))
+def test_a_sql_example_is_a_file_in_examples(block):
+    name, _, sql = block.partition("\n")
+    assert (ROOT / name.removeprefix("-- ")).read_text() == sql
+
+
 @pytest.mark.parametrize("block", blocks("python"))
 def test_a_python_example_runs(folder, block):
     assert "assert " in block
@@ -69,6 +75,6 @@ def test_a_python_example_runs(folder, block):
 def test_every_command_flag_and_metric_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
     flags = {flag for command in main.commands.values() for p in command.params for flag in p.opts}
-    names = [*(f"probe-sql {name}" for name in main.commands), *metric_names()]
+    names = [*(f"probe-sql {name}" for name in main.commands), *metric_files()]
     names += [flag for flag in flags if flag.startswith("-")]
     assert [name for name in names if not re.search(rf"`{name}(?![\w-])", manual)] == []

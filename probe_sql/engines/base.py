@@ -3,7 +3,7 @@
 import re
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,7 @@ def kind_of(type_name: str) -> Kind:
 
 class Engine(ABC):
     reads_files = False
+    in_template = False
 
     def __init__(
         self, dialect: str, connection: Any, options: Mapping[str, Any], compiling: bool
@@ -41,6 +42,7 @@ class Engine(ABC):
         self.compiling = compiling
         self.sees_tables = not compiling or connection is not None
         self.timeout: float | None = options.get("timeout")
+        self.writes = bool(options.get("writes"))
         self.cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -63,6 +65,15 @@ class Engine(ABC):
             f"{path} is a file, and {self.dialect} reads only its own tables. "
             "Name a table, or use --dialect duckdb."
         )
+
+    def register(self, frame: Any, option: str) -> str:
+        """What follows FROM for a table that the caller holds in memory."""
+        raise InputError(f"{option}: {self.dialect} cannot read a {type(frame).__name__}.")
+
+    def change(self, statements: Sequence[str]) -> None:
+        """Runs statements that write: all of them or none, where the engine has transactions."""
+        for statement in statements:
+            self.fetch(statement)
 
     def bytes_billed(self, sql: str) -> int:
         raise InputError("--dry-run is for BigQuery. `probe-sql compile` prints the SQL.")

@@ -3,6 +3,8 @@
 import os
 import re
 import uuid
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from probe_sql.engines.address import Address
@@ -49,6 +51,10 @@ class ClickHouse(Warehouse):
         self.query_id = f"{TAG}-{uuid.uuid4()}"
         result = self.client.query(sql, settings={"query_id": self.query_id})
         return [(name, "") for name in result.column_names], list(map(tuple, result.result_rows))
+
+    def change(self, statements: Sequence[str]) -> None:
+        for statement in statements:
+            self.guarded(partial(self.client.command, statement))
 
     def cancel(self) -> None:
         self.client.command(f"KILL QUERY WHERE query_id = '{self.query_id}'")

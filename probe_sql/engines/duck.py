@@ -1,8 +1,9 @@
 """DuckDB, in this process."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,14 @@ class DuckDB(Engine):
         if isinstance(given, duckdb.DuckDBPyConnection):
             self.connection = given
             return
-        given = given and given.removeprefix("duckdb:///")
-        if given is not None and not Path(given).is_file():
+        given = None if self.writes and compiling else given and given.removeprefix("duckdb:///")
+        if self.writes and given is None and not compiling:
+            raise InputError("Name the DuckDB file to write to with --connection.")
+        if (
+            given is not None
+            and not Path(given).is_file()
+            and not (self.writes and "=" not in given)
+        ):
             from probe_sql.engines.address import redacted
 
             raise EngineError(
@@ -48,8 +55,8 @@ class DuckDB(Engine):
                 )
             else:
                 name = self.macros.quoted(Path(given).stem)
-                path = self.macros.literal(given)
-                self.connection.execute(f"ATTACH {path} AS {name} (READ_ONLY); USE {name}")
+                path, mode = self.macros.literal(given), "" if self.writes else "(READ_ONLY)"
+                self.connection.execute(f"ATTACH {path} AS {name} {mode}; USE {name}")
         except duckdb.Error as error:
             self.cleanup.close()
             raise EngineError(f"Could not open {given}: {error}") from error
@@ -57,6 +64,39 @@ class DuckDB(Engine):
     def expect_user_sql(self) -> None:
         if not self.has_tables:
             self.connection.execute("RESET disabled_optimizers")
+
+    def register(self, frame: Any, option: str) -> str:
+        if self.compiling:
+            raise InputError(f"{option}: SQL alone cannot read a {type(frame).__name__}.")
+        if isinstance(frame, duckdb.DuckDBPyRelation):
+            # Only its own connection can read a relation in place.
+            with suppress(duckdb.InvalidInputException):
+                return self.view_of(frame)
+            import pyarrow
+
+            frame = pyarrow.table(frame)
+        try:
+            return self.view_of(frame)
+        except duckdb.Error as error:
+            raise InputError(f"{option}: a {type(frame).__name__} is not a source.") from error
+
+    def view_of(self, frame: Any) -> str:
+        name = f"frame_{os.urandom(4).hex()}"
+        self.connection.register(name, frame)
+        self.cleanup.callback(self.connection.unregister, name)
+        return name
+
+    def change(self, statements: Sequence[str]) -> None:
+        # Inside the caller's transaction, two statements share one id.
+        ids = {self.connection.execute("SELECT txid_current()").fetchone() for _ in range(2)}
+        if len(ids) == 1:
+            return super().change(statements)
+        try:
+            super().change(["BEGIN", *statements, "COMMIT"])
+        except BaseException:
+            with suppress(duckdb.Error):
+                self.connection.rollback()
+            raise
 
     def describe(self, table: Table, selected: str = "*") -> dict[str, Kind]:
         try:
@@ -72,7 +112,7 @@ class DuckDB(Engine):
     def fetch(self, sql: str) -> tuple[list[str], Rows]:
         def work() -> tuple[list[str], Rows]:
             cursor = self.connection.execute(sql)
-            return [column[0] for column in cursor.description], cursor.fetchall()
+            return [column[0] for column in cursor.description or ()], cursor.fetchall()
 
         with translated_errors():
             return wait_for(work, self.connection.interrupt, self.timeout)

@@ -1,5 +1,6 @@
 """PostgreSQL, through psycopg."""
 
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from typing import Any
 
@@ -25,23 +26,34 @@ class Postgres(Warehouse):
     def type_name(self, column: Any) -> str:
         return TYPES.get(column[1], "text")
 
-    def execute(self, sql: str) -> Answer:
-        """Inside a transaction or savepoint that is rolled back, so the session is left as it was."""
+    def execute(self, sql: str, keep: bool = False) -> Answer:
+        """In a transaction or savepoint of its own, so that the session is left as it was."""
         is_idle = self.connection.info.transaction_status == 0
-        begin = "BEGIN" if is_idle and self.connection.autocommit else "SAVEPOINT probe_sql"
-        end = "ROLLBACK" if is_idle else "ROLLBACK TO probe_sql; RELEASE probe_sql"
-        settings = SETTINGS if self.dialect == "postgres" else ()
+        is_implicit = is_idle and not self.connection.autocommit
+        opening = [] if is_implicit else ["BEGIN" if is_idle else "SAVEPOINT probe_sql"]
+        opening += [f"SET LOCAL {setting}" for setting in SETTINGS if self.dialect == "postgres"]
         with closing(self.connection.cursor()) as cursor:
+
+            def end(commits: bool) -> None:
+                if is_implicit:
+                    self.connection.commit() if commits else self.connection.rollback()
+                elif is_idle:
+                    cursor.execute("COMMIT" if commits else "ROLLBACK")
+                else:
+                    cursor.execute("ROLLBACK TO probe_sql; " * (not commits) + "RELEASE probe_sql")
+
             try:
-                if self.dialect == "postgres":
-                    cursor.execute("; SET LOCAL ".join([begin, *settings]))
-                return super().execute(sql)
-            finally:
+                cursor.execute("; ".join(opening) or "SELECT 1")
+                answer = super().execute(sql)
+            except Exception:
                 with suppress(Exception):
-                    if is_idle and not self.connection.autocommit:
-                        self.connection.rollback()
-                    elif self.dialect == "postgres":
-                        cursor.execute(end)
+                    end(commits=False)
+                raise
+            end(commits=keep)
+        return answer
+
+    def change(self, statements: Sequence[str]) -> None:
+        self.guarded(lambda: self.execute(";\n".join(statements), keep=True))
 
     def cancel(self) -> None:
         self.connection.cancel()

@@ -39,6 +39,14 @@ class Spark(Warehouse):
             raise InputError(f"{path}: on Spark a path must be Parquet. Name a table for the rest.")
         return f"parquet.{self.macros.quoted(path if '://' in path else Path(path).absolute())}"
 
+    def register(self, frame: Any, option: str) -> str:
+        if not hasattr(frame, "createTempView") or self.compiling:
+            return super().register(frame, option)
+        name = f"frame_{uuid.uuid4().hex}"
+        frame.createTempView(name)
+        self.cleanup.callback(frame.sparkSession.catalog.dropTempView, name)
+        return name
+
     def columns_of(self, sql: str) -> list[tuple[str, str]]:
         return list(self.connection.sql(sql).dtypes)
 

@@ -1,9 +1,9 @@
 {# One read-only SELECT that returns each metric for each run and slice. The arguments are those of `job`. #}
 {% macro evaluate() -%}
-  {{ probe_sql.statement(probe_sql.job(**kwargs)) }}
+  {{ probe_sql.job_statement(probe_sql.job(**kwargs)) }}
 {%- endmacro %}
 
-{% macro statement(job) %}
+{% macro job_statement(job) %}
   {% set audit = probe_sql.list_audit(job) if job.shape == 'rankings' else {'sums': {}, 'counts': {}, 'mistakes': [], 'checks': []} %}
   {% if job.popularity %}{% do audit.checks.append('popularity_checks') %}{% endif %}
   {% if job.triples %}{% do audit.checks.append('graph_checks') %}{% endif %}
@@ -17,9 +17,16 @@ WITH
 {{ probe_sql.totals(job, audit) }}
 {{ probe_sql.checked_totals(job, audit) }}
 {{ probe_sql.parts(job, audit) }}
-{{ probe_sql.select_values(job, audit) }}
   {% endset %}
-  {{ return(probe_sql.tidy(sql)) }}
+  {{ return(probe_sql.tidy(probe_sql.up_to_step(sql, job.step) if job.step else sql ~ probe_sql.select_values(job, audit))) }}
+{% endmacro %}
+
+{% macro up_to_step(steps, name) %}
+  {% set names = [] %}
+  {% for line in steps.split('\n') if line.endswith('(') and line[0] != ' ' %}{% do names.append(line.split()[0]) %}{% endfor %}
+  {% do probe_sql.check_choice('--step', name, names) %}
+  {% set end = steps.index('\n),\n', steps.index('\n' ~ name ~ ' AS ')) %}
+  {{ return(steps[:end] ~ '\n)\nSELECT * FROM ' ~ name ~ ' AS step') }}
 {% endmacro %}
 
 {# The steps that read the user's tables come first, so that no step's name can hide one of them. #}
@@ -39,7 +46,7 @@ WITH
 {% macro rank_steps(job) %}
 {{ probe_sql.rank_rows(job) }}
 {{ probe_sql.item_popularity(job) if job.popularity else '' }}
-{{ probe_sql.graph(job) if job.triples else '' }}
+{{ probe_sql.graph_steps(job) if job.triples else '' }}
 {{ probe_sql.names(job) }}
 {{ probe_sql.ranked(job) }}
 {{ probe_sql.rank_queries(job) }}

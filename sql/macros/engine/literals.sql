@@ -23,7 +23,7 @@
 {% endmacro %}
 
 {% macro quoted(name) %}
-  {% if '${' in name | string and target.type in ('spark', 'databricks') %}
+  {% if '${' in name | string and probe_sql.dialect() in ('spark', 'databricks') %}
     {{ probe_sql.refuse('Spark would replace the ${...} in the name ' ~ name ~ '. Rename it.') }}
   {% endif %}
   {{ return(probe_sql.spell('quoted', probe_sql.escaped(name, 'name_escapes'))) }}

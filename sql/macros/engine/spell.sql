@@ -1,8 +1,10 @@
 {# Everything that differs between engines goes through the table in spellings.sql. #}
 
+{% macro dialect() %}{{ return(var('probe_sql_dialect', target.type)) }}{% endmacro %}
+
 {% macro spelling(name) %}
   {% set row = probe_sql.spellings()[name] %}
-  {{ return(row.get(target.type, row['duckdb'])) }}
+  {{ return(row.get(probe_sql.dialect(), row['duckdb'])) }}
 {% endmacro %}
 
 {% macro spell(name, first='', second='') %}

@@ -5,7 +5,8 @@
 #}
 {% macro bind(option, given, columns, assumed, optional=[]) %}
   {% set table = given if given is mapping and 'from' in given else {'from': given | string} %}
-  {% set name = table.get('name') or table['from'] %}
+  {% set is_select = table['from'].lower().split()[:1] in (['select'], ['with']) %}
+  {% set name = table.get('name') or ('query' if is_select else given.identifier if given.identifier is defined else table['from']) %}
   {% set bound = {} %}
   {% set guessed = [] %}
   {% if 'columns' not in table %}
@@ -24,28 +25,34 @@
   {% endif %}
   {{ return({
     'option': option,
-    'from': probe_sql.verbatim(table['from']),
+    'from': '(%s) AS source' | format(probe_sql.verbatim(table['from'])) if is_select else probe_sql.verbatim(table['from']),
     'name': name,
     'label': probe_sql.plain(table.get('label') or name),
     'columns': table.get('columns', bound),
     'slices': table.get('slices'),
     'read_once': table.get('read_once', false),
+    'has_empty_lists': table.get('has_empty_lists', false),
     'assumed': guessed,
   }) }}
 {% endmacro %}
 
 {% macro bind_each(option, given, columns, assumed, optional=[]) %}
   {% set tables = [] %}
-  {% for one in probe_sql.listed(given) %}
+  {% set named = [] %}
+  {% for name, one in (given.items() if given is mapping and 'from' not in given and given.identifier is undefined else []) %}
+    {% do named.append({'from': one | string, 'name': name}) %}
+  {% endfor %}
+  {% for one in named or probe_sql.listed(given) %}
     {% do tables.append(probe_sql.bind(option, one, columns, assumed, optional)) %}
   {% endfor %}
   {{ return(tables) }}
 {% endmacro %}
 
-{# One value or a list of them, as a list. #}
+{# One value or a list of them, as a list. dbt's relations pass for sequences, but have an identifier. #}
 {% macro listed(given) %}
   {% if given is none %}{{ return([]) }}{% endif %}
-  {{ return(given | list if given is sequence and given is not string and given is not mapping else [given]) }}
+  {{ return(given | list if given is sequence and given is not string and given is not mapping
+    and given.identifier is undefined else [given]) }}
 {% endmacro %}
 
 {% macro any_has(tables, role) %}

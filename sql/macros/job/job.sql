@@ -2,10 +2,12 @@
 {% macro job(
   rankings=none, relevance=none, clicks=none, ranks=none, train=none, known=none, popularity=none,
   columns={}, metrics=none, by=none, where=none, queries=none, min_grade=none, first_rank=1, renumber=false,
-  ties=none, candidates=none, side=none, max_bad=0, allow_unmatched=false, per_query=false, parts=false,
+  ties=none, candidates=none, side=none, max_bad=0, allow_unmatched=false, per_query=false, parts=false, step=none,
   closed_graph=false, items_match=false, named_sources=false
 ) %}
-  {% if (rankings is none) == (ranks is none) %}
+  {% if probe_sql.spelling('name') != probe_sql.dialect() %}
+    {{ probe_sql.refuse('probe_sql has no spellings for ' ~ probe_sql.dialect() ~ '. If it speaks a dialect that it has, set the variable probe_sql_dialect.') }}
+  {% elif (rankings is none) == (ranks is none) %}
     {{ probe_sql.refuse('Give either --rankings (lists of items) or --ranks (the rank of each true answer).') }}
   {% endif %}
   {% do probe_sql.check_choice('--queries', queries, [none, 'judged', 'served', 'common', 'relevant']) %}
@@ -20,7 +22,7 @@
   {% set job = {
     'shape': 'rankings' if ranks is none else 'ranks',
     'where': where, 'filtered': where != '', 'min_grade': min_grade, 'first_rank': first_rank | int, 'ties': ties,
-    'candidates': candidates, 'side': side, 'max_bad': max_bad, 'per_query': per_query, 'parts': parts,
+    'candidates': candidates, 'side': side, 'max_bad': max_bad, 'per_query': per_query, 'parts': parts, 'step': step,
     'allow_unmatched': allow_unmatched, 'items_match': items_match,
     'closed_graph': closed_graph and not allow_unmatched,
     'popularity': none if popularity is none else probe_sql.bind('popularity', popularity, columns, ['item', 'popularity']),

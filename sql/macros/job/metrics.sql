@@ -3,6 +3,9 @@
   {% set has_column = probe_sql.any_has(job.sources, 'candidates') %}
   {% set knows_candidates = job.candidates or has_column or job.triples or job.popularity %}
   {% set metrics = [] %}
+  {% for metric in probe_sql.listed(given) if metric is not mapping or 'name' not in metric %}
+    {{ probe_sql.refuse('Give each metric as a call of its macro, such as probe_sql.mrr(k=10), not as "' ~ metric ~ '".') }}
+  {% endfor %}
   {% for metric in (probe_sql.listed(given) or probe_sql.default_metrics()) | unique(attribute='name')
     if knows_candidates or not metric.get('if_possible') %}
     {% set numbered = dict(metric, no=loop.index) %}

@@ -21,7 +21,7 @@
   {% set windows = {
     'hit_number': 'SUM(%s) %s' | format(probe_sql.flag(relevant), so_far),
     'nonrelevant_above': 'SUM(%s) %s' | format(probe_sql.flag(nonrelevant), so_far),
-    'ideal_position': 'ROW_NUMBER() ' ~ probe_sql.over('t', job.list_keys, 't.grade DESC' if graded else last),
+    'ideal_position': 'ROW_NUMBER() ' ~ probe_sql.over('t', job.list_keys, ('t.grade DESC' if graded else last) ~ (', t.item_id' if job.step else '')),
     'relevant_count': 'SUM(%s) %s' | format(probe_sql.flag(relevant), in_query),
     'nonrelevant_count': 'SUM(%s) %s' | format(probe_sql.flag(nonrelevant), in_query),
   } %}

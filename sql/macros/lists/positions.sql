@@ -20,7 +20,7 @@ placed AS (
 
 {# An aggregate over a list's rows: the score below which no row can change a result, so need not be sorted. #}
 {% macro score_floor(job) %}
-  {% if target.type == 'duckdb' and job.depth and job.depth <= 1000 and not job.has_ranks %}
+  {% if probe_sql.dialect() == 'duckdb' and job.depth and job.depth <= 1000 and not job.has_ranks %}
     {# The k-th best score, unless the best k rows repeat an item. #}
     {{ return({'joins_truth': false, 'sql':
       "CASE WHEN list_unique(arg_max(hash(r.item_id), r.score, %d)) = %d THEN max(r.score, %d)[%d] ELSE -%s END" | format(

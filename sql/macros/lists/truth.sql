@@ -42,6 +42,9 @@ truth AS (
   {% set columns = job.truth.columns %}
   {% set graded = 'grade' in columns %}
   {% set mixed_events = 'event' in columns and not graded %}
+  {% set grade = 'r.in_grade' if graded else probe_sql.double(1) %}
+  {# An empty list of judgments makes the query a judged one, and judges no item. #}
+  {% set grade = 'CASE WHEN r.in_item IS NULL THEN -1 ELSE %s END' | format(grade) if job.truth.has_empty_lists else grade %}
 truth_rows {{ probe_sql.scan_as([job.truth]) }} (
   SELECT
     {{ probe_sql.as_id(columns.query, job.integer.query) }} AS in_query,
@@ -57,10 +60,10 @@ truth AS (
   SELECT
     r.in_query AS query_id,
     r.in_item AS item_id,
-    {{ probe_sql.double(1) if not graded else 'MAX(r.in_grade)' if job.sorted else 'r.in_grade' }} AS grade,
+    {{ 'MAX(%s)' | format(grade) if job.sorted else grade }} AS grade,
   FROM truth_rows AS r
   {% if graded %}
-  WHERE {{ probe_sql.valid_grade(job) }}
+  WHERE {{ probe_sql.valid_grade(job) }}{{ ' OR r.in_item IS NULL' if job.truth.has_empty_lists else '' }}
   {% endif %}
   {{ 'GROUP BY r.in_query, r.in_item' if job.sorted else '' }}
 ),
@@ -70,7 +73,8 @@ truth_checks AS (
     {{ probe_sql.literal(job.truth.label ~ ': ') }} || COALESCE(
       MIN(CASE
         WHEN r.in_query IS NULL THEN {{ probe_sql.message('item {} has no query (-c query=)', ['r.in_item']) }}
-        WHEN r.in_item IS NULL THEN {{ probe_sql.message('query {} has a row with no item (-c item=)', ['r.in_query']) }}
+        WHEN r.in_item IS NULL
+          THEN {{ 'NULL' if job.truth.has_empty_lists else probe_sql.message('query {} has a row with no item (-c item=)', ['r.in_query']) }}
         {% if graded %}
         WHEN {{ probe_sql.unless(probe_sql.valid_grade(job)) }}
           THEN {{ probe_sql.message('query {} ', ['r.in_query']) }} || {{ probe_sql.bad_grade_message(job) }}

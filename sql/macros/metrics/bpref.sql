@@ -1,4 +1,5 @@
-{# How seldom items judged not relevant outrank relevant ones. Unjudged items play no part. #}
+{# How seldom items judged not relevant outrank relevant ones. Unjudged items play no part.
+   Needs: lists, and items judged not relevant #}
 {% macro bpref() %}
   {% set outranked = probe_sql.ratio(
     probe_sql.smaller('h.nonrelevant_above', 'h.relevant_count'), probe_sql.smaller('h.nonrelevant_count', 'h.relevant_count')) %}

@@ -1,4 +1,5 @@
-{# Rank quality with a dial for sharpness (alpha) and one against popularity bias (beta). #}
+{# Rank quality with a dial for sharpness (alpha) and one against popularity bias (beta).
+   Needs: the number of candidates; for beta above 0, --popularity or a graph #}
 {% macro probe(k=none, alpha=1, beta=0, scale=true, weights='graph', missing='zero') %}
   {% do probe_sql.check_range('probe: alpha', alpha, -16, 16) %}
   {% do probe_sql.check_range('probe: beta', beta, 0, 8) %}

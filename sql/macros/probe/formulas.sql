@@ -1,7 +1,7 @@
 {# PROBE's rank transformer and weights (Moon, Kang and Ko, arXiv 2606.08921). Arguments are SQL expressions. #}
 
 {# 1 at rank 1 and 0 at the last candidate; alpha sets how sharply it falls. An empty rank is a miss. #}
-{% macro probe_score(rank, candidates, alpha=1) -%}
+{% macro scaled_score(rank, candidates, alpha) -%}
   {%- set r, n, a = probe_sql.double(rank), probe_sql.double(candidates), probe_sql.double(alpha) -%}
   {%- set ln_r, ln_n = probe_sql.ln(rank), probe_sql.ln(candidates) -%}
   CASE
@@ -30,10 +30,6 @@
 {%- endmacro %}
 
 {% macro item_commonness(popularity) %}{{ return('1 + COALESCE(%s, 0)' | format(popularity)) }}{% endmacro %}
-
-{% macro popularity_weight(popularity, beta) -%}
-  {{ probe_sql.rarity(probe_sql.item_commonness(popularity), beta) }}
-{%- endmacro %}
 
 {# Each factor is smoothed by its smallest non-zero value within `window`. #}
 {% macro graph_commonness(degree, relation_degree, window) %}

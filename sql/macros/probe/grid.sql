@@ -84,7 +84,7 @@ scored_groups AS (
     WHEN c.scaled = 0 THEN {{ probe_sql.unscaled_score('g.position', 'c.alpha') }}
     {% endif %}
     {% if job.needs_candidates %}
-    ELSE {{ probe_sql.probe_score('g.position', 'g.candidates', 'c.alpha') }}
+    ELSE {{ probe_sql.scaled_score('g.position', 'g.candidates', 'c.alpha') }}
     {% endif %}
     END AS score,
   FROM weighed_groups AS g

@@ -1,6 +1,6 @@
 {# What a knowledge graph says about a prediction: whether it is a fact, its candidates, its target's degree. #}
 
-{% macro graph(job) %}
+{% macro graph_steps(job) %}
 triple_rows AS (
   {% for table in job.triples %}
   {{ 'UNION ALL' if not loop.first else '' }}

@@ -4,10 +4,12 @@ import math
 import re
 from collections.abc import Mapping
 from itertools import product
+from pathlib import Path
 from typing import Any
 
+from probe_sql.engines import Engine
 from probe_sql.errors import InputError, shortened, suggestion
-from probe_sql.macros import Macros, metric_names
+from probe_sql.macros import metric_files
 from probe_sql.options import listed
 
 ALIASES = {"hits": "hit_rate", "success": "hit_rate"}
@@ -18,23 +20,23 @@ MAX_METRICS = 10_000
 Metric = dict[str, Any]
 
 
-def chosen_metrics(options: Mapping[str, Any], macros: Macros) -> list[Metric]:
+def chosen_metrics(options: Mapping[str, Any], engine: Engine) -> list[Metric]:
     dials = {name: values(options[name]) for name in DIALS if name in options}
     names = listed(options.get("metrics"))
+    # A template gives the results of the metrics' macros.
+    if names and all(isinstance(name, Mapping) for name in names):
+        return names
     optional = not names and not dials.keys() - {"k"}
     if not names:
-        names = [metric["name"] for metric in macros.default_metrics()]
+        names = [metric["name"] for metric in engine.macros.default_metrics()]
         # The dials reach only what a name leaves open.
         names = [re.sub(r"\(.*|@.*" if "k" in dials else r"\(.*", "", name) for name in names]
-    calls = [parsed(name, macros) for name in dict.fromkeys(map(str, names))]
+    calls = [parsed(name, options, engine) for name in dict.fromkeys(map(str, names))]
 
     grids = [
         {dial: dials[dial] for dial in dials if dial in macro.arguments} | parameters
         for macro, parameters in calls
     ]
-    for dial in dials.keys() - {name for macro, _ in calls for name in macro.arguments}:
-        flag = "-k" if dial == "k" else f"--{dial}"
-        raise InputError(f"{flag} applies to none of the metrics: {', '.join(names)}.")
     if (size := sum(math.prod(map(len, grid.values())) for grid in grids)) > MAX_METRICS:
         raise InputError(f"That is {size:,} metrics; one call takes up to {MAX_METRICS:,}.")
     metrics = [
@@ -45,7 +47,9 @@ def chosen_metrics(options: Mapping[str, Any], macros: Macros) -> list[Metric]:
     return [metric | {"if_possible": optional and "alpha" in metric} for metric in metrics]
 
 
-def parsed(text: str, macros: Macros) -> tuple[Any, dict[str, list[Any]]]:
+def parsed(
+    text: str, options: Mapping[str, Any], engine: Engine
+) -> tuple[Any, dict[str, list[Any]]]:
     """A metric's macro, and the values that its name gives to each parameter."""
     form = FORM.fullmatch("".join(text.lower().split()))
     if not form:
@@ -54,9 +58,7 @@ def parsed(text: str, macros: Macros) -> tuple[Any, dict[str, list[Any]]]:
             "with one -m for each."
         )
     name = ALIASES.get(form["name"], form["name"])
-    if name not in metric_names():
-        raise InputError(f"Unknown metric {shortened(name)}. {suggestion(name, metric_names())}")
-    macro: Any = getattr(macros, name)
+    macro = metric_macro(name, options, engine)
     pairs = [pair.partition("=")[::2] for pair in (form["parameters"] or "").split(",") if pair]
     parameters: dict[str, list[Any]] = {}
     for key, value in pairs + ([("k", form["k"])] if form["k"] else []):
@@ -68,6 +70,23 @@ def parsed(text: str, macros: Macros) -> tuple[Any, dict[str, list[Any]]]:
             raise InputError(f"{shortened(text)} gives {key} twice.")
         parameters[key] = values(value)
     return macro, parameters
+
+
+def metric_macro(name: str, options: Mapping[str, Any], engine: Engine) -> Any:
+    own = {}
+    if "macros" in options or Path("macros").is_dir():
+        from probe_sql.templates import UserTemplates
+
+        templates = UserTemplates(engine.dialect, options)
+        own = templates.metric_files()
+    if name in own and name in metric_files():
+        raise InputError(f"{own[name]}: {name} is a built-in metric. Give yours another name.")
+    if name in own:
+        return templates.macro(name)
+    if name not in metric_files():
+        known = [*metric_files(), *own]
+        raise InputError(f"Unknown metric {shortened(name)}. {suggestion(name, known)}")
+    return getattr(engine.macros, name)
 
 
 def values(given: Any) -> list[Any]:
