@@ -44,6 +44,15 @@ def write_parquet(folder: Path, lists: int, length: int, relevant: int) -> tuple
     return paths
 
 
+def write_arrays(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path]:
+    path = folder / f"arrays-{lists}x{length}.parquet"
+    if not path.exists():
+        rows = duckdb.read_parquet(str(write_parquet(folder, lists, length, relevant)[0]))
+        arrays = rows.aggregate("user_id, list(item_id ORDER BY rank) AS item_ids").order("user_id")
+        arrays.to_parquet(str(path), row_group_size=10_000)
+    return (path,)
+
+
 def write_trec(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path, Path]:
     paths = folder / f"{lists}x{length}.run", folder / f"{lists}x{length}.qrels"
     if not all(path.exists() for path in paths):

@@ -48,6 +48,24 @@ def parquet(folder: Path) -> Races:
 
 
 @job
+def scale(folder: Path) -> Races:
+    def run(lists: str, truth: str, name: str, compared: bool = True) -> Contender:
+        flags = "--rankings", lists, "--relevance", truth, "--memory-limit", "2GB"
+        return ours("run", *flags, *FIVE, name=name, compared=compared)
+
+    lists, truth = generated("parquet", folder, 100_000, 100, 5)
+    (arrays,) = generated("arrays", folder, 100_000, 100, 5)
+    yield (
+        "10 million rows, `--memory-limit 2GB`",
+        [
+            run(lists, truth, "probe-sql"),
+            run(arrays, truth, "the same as arrays"),
+            run(*generated("parquet", folder, 1_000_000, 100, 5), "100 million rows", False),
+        ],
+    )
+
+
+@job
 def trec(folder: Path) -> Races:
     trec_eval = conda_program(folder, "trec_eval", "trec_eval")
     # -M 10 gives recip_rank its cutoff.

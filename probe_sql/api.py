@@ -13,8 +13,14 @@ from probe_sql.options import File, InstallOptions, Options, given
 from probe_sql.planning import plan
 from probe_sql.result import Result
 
-READING_OPTIONS = {"macros", "encoding", "decimal"}
-TEMPLATE_OPTIONS = READING_OPTIONS | {"vars", "connection", *InstallOptions.__annotations__}
+READING_OPTIONS = {"macros", "encoding", "decimal", "date_order"}
+TEMPLATE_OPTIONS = READING_OPTIONS | {
+    "vars",
+    "connection",
+    "memory_limit",
+    "threads",
+    *InstallOptions.__annotations__,
+}
 
 
 def evaluate(template: File | None = None, /, **options: Unpack[Options]) -> Result:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from probe_sql import expressions, roles
-from probe_sql.engines import Engine
 from probe_sql.errors import InputError, shortened, suggestion
 from probe_sql.options import listed
-from probe_sql.tables import Table, Uses, folded
+from probe_sql.tables import Table, folded
 
 # Words alone, with no keyword among them, can only be meant as a column's name.
 WORDS = re.compile(r"[^\W\d][\w ]*")
 KEYWORD = re.compile(r"\b(and|or|not|is|case|like|true)\b", re.IGNORECASE)
+ARRAY_PATH = re.compile(r"(?P<array>[^.\[\]]+)(?P<brackets>\[\])?(?P<field>(?:\.\w+)*)")
 
 
 @dataclass
@@ -23,6 +23,8 @@ class Binding:
     roles: dict[str, list[str]] = field(default_factory=dict)  # columns or expressions
     tiers: dict[str, int] = field(default_factory=dict)  # of roles not mapped for this source alone
     used_keys: set[str] = field(default_factory=set)
+    guessed: set[str] = field(default_factory=set)
+    guesses_grade: bool = False
 
     def describe(self) -> str:
         pairs = (
@@ -57,7 +59,11 @@ def bind(
 ) -> Binding:
     binding = Binding(option, table)
     open_roles = []
-    for role in (role for role in roles.ROLES[option] if role not in skip):
+    for role in roles.ROLES[option]:
+        if role in skip:
+            # A time may be mapped for all of a team's commands, and needed by only some.
+            binding.used_keys |= {role, f"{option}.{role}"} if role == "time" else set()
+            continue
         key = f"{option}.{role}" if f"{option}.{role}" in mapping else role
         # An unscoped mapping is for the sources that have its columns.
         if key in mapping and (key != role or not missing(table, mapping[key], dialect)):
@@ -70,6 +76,7 @@ def bind(
                     binding.tiers[role] = tier
         else:
             open_roles.append(role)
+    binding.guesses_grade = "grade" in open_roles
     taken = {parts[0] for parts in binding.roles.values() if len(parts) == 1}
     for role in open_roles:
         if not {"rank", "score"} <= {role, *binding.roles}:
@@ -90,7 +97,9 @@ def guess(binding: Binding, role: str, taken: set[str]) -> None:
             )
         if fits:
             binding.roles[role] = fits
-            if not table.positional:
+            binding.guessed.add(role)
+            # "item" is no other kind of id than "item_id", as "sku" may be.
+            if not table.positional and folded(fits[0]) not in ("item", "items"):
                 binding.tiers[role] = tier
             return
 
@@ -100,6 +109,8 @@ def missing(table: Table, parts: Sequence[str], dialect: str) -> list[str]:
     lacking: list[str] = []
     have = {name.lower() for name in table.columns or ()}
     for part in (part for part in parts if not table.column(part)):
+        if (path := ARRAY_PATH.fullmatch(part)) and table.column(path["array"]):
+            continue
         if WORDS.fullmatch(part) and not KEYWORD.search(part):
             lacking.append(part)
         else:
@@ -135,41 +146,3 @@ def check_tiers(left: Binding, right: Binding) -> None:
                 f"{right.table.label}, which may be different things. Say which to join, as in "
                 f"-c {left.option}.{role}={ours} -c {right.option}.{role}={theirs}."
             )
-
-
-def for_macros(
-    binding: Binding, slices: Sequence[str], where: str | None, engine: Engine
-) -> dict[str, Any]:
-    """The bound source that sql/macros/inputs/bind.sql describes."""
-    table = binding.table
-    for part in slices:
-        check_present(table, [part], "--by", engine.dialect)
-    slices = [table.column(part) or part for part in slices]
-    parts = [*(part for some in binding.roles.values() for part in some), *slices]
-    computed = [part for part in dict.fromkeys(parts) if part not in (table.columns or ())]
-    if table.typed:
-        table = table.typed(table, Uses(binding.roles, list(slices), computed + listed(where)))
-    kinds = dict(table.columns or {})
-    if computed:
-        selected = ", ".join(f"({sql}\n) AS part_{index}" for index, sql in enumerate(computed))
-        kinds |= zip(computed, engine.describe(table, selected).values(), strict=True)
-
-    def column(part: str) -> dict[str, Any]:
-        plain = part not in computed
-        sql = engine.macros.quoted(part) if plain else part
-        return {"sql": sql, "type": kinds[part], "simple": plain, "name": part}
-
-    return {
-        "from": table.sql,
-        "name": table.name,
-        "label": table.label,
-        "read_once": table.read_once,
-        "has_empty_lists": table.has_empty_lists,
-        "slices": list(map(column, slices)),
-        "columns": {
-            role: column(some[0])
-            if len(some) == 1
-            else {"parts": list(map(column, some)), "type": "text"}
-            for role, some in binding.roles.items()
-        },
-    }

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -32,6 +33,8 @@ def command(function: Callable[..., None]) -> click.Command:
     def guarded(debug: bool, **options: Any) -> None:
         # Drivers log their failures, with whatever those hold.
         logging.disable()
+        # So that a scheduler's kill, too, cancels the statement and removes temporary files.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
         if options["config"] is None and config.DEFAULT_FILE.is_file():
             options["config"] = config.DEFAULT_FILE
         template = [options.pop("template")] if "template" in options else []

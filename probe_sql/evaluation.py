@@ -28,7 +28,8 @@ def run_job(options: Mapping[str, Any], engine: Engine) -> Result:
         raise InputError(problem)
     # Engines change the case of names.
     columns = [name.lower() for name in columns]
-    columns[1 : 1 + len(job["slices"])] = [piece["name"] for piece in job["slices"]]
+    for at, piece in enumerate(job["slices"], 1 + len(job["period_keys"])):
+        columns[at] = piece["name"]
     # The statement ends with the columns that notes are made from.
     last = "skipped" if job["max_bad"] else "denominator" if job["parts"] else "n"
     width = columns.index(last) + 1

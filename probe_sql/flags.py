@@ -70,7 +70,17 @@ inputs = together(
     option("-c", "--column", "columns", multiple=True, metavar="ROLE=EXPR", callback=pairs, help="The column, columns or SQL expression for a role. Repeatable."),
     option("--encoding", multiple=True, metavar="[FILE=]NAME", help="Encoding of text files that are not Unicode, such as cp1252."),
     option("--decimal", type=choice("point", "comma"), help="The decimal mark of text files, where they leave it open."),
+    option("--date-order", type=choice("dmy", "mdy"), help="How text files write dates such as 03/04/2026."),
+)
+filters = together(
     option("--where", metavar="EXPR", help="Keep only these rows of the rankings or ranks."),
+    option("--since", metavar="TIME", help="Keep the rows from this time on, such as 2026-03-01."),
+    option("--until", metavar="TIME", help="Keep the rows before this time."),
+    option("--last", type=int, metavar="N", help="Keep each run's latest N lists."),
+    option("--sample", type=float, metavar="SHARE", help="Keep this share of the queries, the same for every run."),
+    option("--seed", type=int, help="Of what is chosen at random. Default: 0."),
+    option("--every", type=choice("hour", "day", "week", "month"), help="Slice by period."),
+    option("--timezone", metavar="ZONE", help="Of the periods, --since and --until. Default: UTC."),
 )
 rules = together(
     option("--queries", type=choice("judged", "served", "common", "relevant"), help="Which queries count. Default: judged with --relevance, else served."),
@@ -96,7 +106,11 @@ engine = together(
     option("--timeout", type=click.FloatRange(0, min_open=True), metavar="SECONDS", help="Cancel a statement that takes longer."),
 )
 macros = option("--macros", type=click.Path(file_okay=False), help="The folder of your own macros and metrics. Default: macros.")
-job = together(inputs, rules, metrics, macros, engine)
+resources = together(
+    option("--memory-limit", metavar="SIZE", help="DuckDB's memory, such as 2GB. Past it, work spills to a temporary folder."),
+    option("--threads", type=click.IntRange(1, 1024), metavar="N", help="DuckDB's threads. Default: one for each core."),
+)
+job = together(inputs, filters, rules, metrics, macros, engine, resources)
 breakdown = together(
     switch("--per-query", help="One row for each query."),
     switch("--parts", help="Add each value's numerator and denominator."),

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime, time, timedelta, timezone
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
+from zoneinfo import ZoneInfo
 
 import jinja2
 from jinja2.runtime import Macro
@@ -34,11 +36,22 @@ def _refuse(reason: str) -> NoReturn:
     raise InputError(reason)
 
 
+def _timezone(name: str) -> SimpleNamespace:
+    """The one call of pytz that the macros make."""
+    return SimpleNamespace(localize=lambda moment: moment.replace(tzinfo=ZoneInfo(name)))
+
+
 def dbt_names(dialect: str) -> dict[str, Any]:
     return {
         "return": _return,
         "target": SimpleNamespace(type=dialect),
         "var": lambda _name, default: default,
+        "modules": SimpleNamespace(
+            datetime=SimpleNamespace(
+                datetime=datetime, time=time, timedelta=timedelta, timezone=timezone
+            ),
+            pytz=SimpleNamespace(timezone=_timezone),
+        ),
         "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
     }
 

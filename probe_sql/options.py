@@ -1,10 +1,12 @@
 """The options of a job, under the names that the command line and Python share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime
 from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from probe_sql import config
 from probe_sql.errors import InputError, suggestion
@@ -41,6 +43,16 @@ class Options(InstallOptions, total=False):
     beta: Numbers
     by: str | Sequence[str]
     where: str
+    since: str | date
+    until: str | date
+    last: int
+    every: str
+    timezone: str
+    date_order: str
+    sample: float
+    seed: int
+    memory_limit: str
+    threads: int
     queries: str
     min_grade: float
     first_rank: int
@@ -69,10 +81,21 @@ SIMPLE_TYPES: dict[Any, tuple[Any, str]] = {
     Columns: (Mapping, "a mapping of roles to columns"),
     Mapping[str, Any]: (Mapping, "a mapping of names to values"),
 }
+MOMENT = (
+    lambda text: text == "now" or datetime.fromisoformat(text),
+    "a time such as 2026-03-01, 2026-03-01T09:00:00+01:00 or now",
+)
+PARSERS: dict[str, tuple[Callable[[str], object], str]] = {
+    "since": MOMENT,
+    "until": MOMENT,
+    "timezone": (ZoneInfo, "a time zone such as Europe/Berlin"),
+    "decimal": (("point", "comma").index, "point or comma"),
+    "date_order": (("dmy", "mdy").index, "dmy or mdy"),
+}
 # These reach the macros as they are.
 MACRO_OPTIONS = (
     "where queries min_grade first_rank renumber ties candidates side max_bad allow_unmatched "
-    "per_query parts step"
+    "per_query parts step since until last every timezone sample seed"
 ).split()
 
 
@@ -96,6 +119,12 @@ def check(options: Mapping[str, Any], where: str) -> None:
         accepted, wording = SIMPLE_TYPES.get(known[name], (object, ""))
         if not isinstance(value, accepted) or (isinstance(value, bool) and accepted is Real):
             raise InputError(f"{where}{name} must be {wording}.")
+        if name in PARSERS:
+            parse, wording = PARSERS[name]
+            try:
+                parse(str(value))
+            except (ValueError, OSError, ZoneInfoNotFoundError) as error:
+                raise InputError(f'{where}--{name}: "{value}" is not {wording}.') from error
 
 
 def is_unset(value: Any) -> bool:

@@ -8,14 +8,18 @@ from typing import Any
 
 from probe_sql import binding, roles
 from probe_sql.binding import Binding
+from probe_sql.bound import PLURALS, bound_source
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
 from probe_sql.files import Reading
+from probe_sql.files.dictionaries import name_the_ids
 from probe_sql.metric_names import chosen_metrics
 from probe_sql.options import MACRO_OPTIONS, listed
 from probe_sql.sources import TABLE_NAME, named_sources, open_table
+from probe_sql.tables import folded
 
 RUN_OPTIONS = ("rankings", "ranks")
+TIME_OPTIONS = {"since", "until", "last", "every"}
 REPEATABLE = (*RUN_OPTIONS, "known")
 
 
@@ -33,7 +37,7 @@ def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
     arguments = {name: options[name] for name in MACRO_OPTIONS if name in options}
     arguments |= {
         "metrics": metrics,
-        "columns": mapping,
+        "columns": {key: as_assumed(key, parts) for key, parts in mapping.items()},
         "by": slices,
         "closed_graph": "graph" in options,
         "named_sources": any(
@@ -47,13 +51,18 @@ def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
         for found in bind_option(option, options, mapping, engine)
     ]
     check_together(bindings, mapping, engine.dialect)
+    for found in bindings:
+        # A log that is its own table of clicks has no item where there was no click.
+        if found.option == "clicks" and found.table.sql == bindings[0].table.sql:
+            found.table.has_empty_lists = True
+        if found.option == "ranks" and "train" in options and engine.reads_files:
+            name_the_ids(found, Path(str(listed(options["train"])[0])).parent, engine)
     notes = []
     for found in bindings:
         table, is_run = found.table, found.option in RUN_OPTIONS
         source = {"from": table.sql, "name": table.name, "label": table.label}
         if table.columns is not None:
-            filters = (list(slices.values()), options.get("where")) if is_run else ([], None)
-            source = binding.for_macros(found, *filters, engine)
+            source = bound_source(found, list(slices.values()) if is_run else [], options, engine)
             notes += [*table.notes, found.describe()]
         if found.option in REPEATABLE:
             arguments.setdefault(found.option, []).append(source)
@@ -81,6 +90,18 @@ def with_graph(options: Mapping[str, Any], engine: Engine) -> Mapping[str, Any]:
     return {**options, "train": train, "known": known + listed(options.get("known"))}
 
 
+def as_assumed(key: str, parts: list[str]) -> list[str]:
+    """Where a table cannot be seen, `results.doc_id` and `items` are taken for arrays."""
+    path = binding.ARRAY_PATH.fullmatch(",".join(parts))
+    if (
+        path
+        and key.endswith(("item", "rank", "score", "grade"))
+        and (path["field"] or folded(path[0]) in PLURALS)
+    ):
+        return [f"{path['array']}[]{path['field']}"]
+    return parts
+
+
 def slices_by_name(given: Any) -> dict[str, str]:
     """Each `--by COLUMN` or `--by NAME=EXPRESSION`, as the SQL under its name."""
     if isinstance(given, Mapping):
@@ -97,12 +118,20 @@ def bind_option(
         raise InputError(f"--{option} takes one source, not {len(sources)}.")
     separate_truth = option == "rankings" and options.keys() & {"relevance", "clicks"}
     skip = {"grade"} if separate_truth else set()
-    reading = Reading(option, mapping, listed(options.get("encoding")), options.get("decimal"))
+    if not options.keys() & ({"since"} if option == "clicks" else TIME_OPTIONS):
+        skip.add("time")
+    reading = Reading(
+        option,
+        mapping,
+        listed(options.get("encoding")),
+        options.get("decimal"),
+        options.get("date_order"),
+    )
     where = options.get("where") if option in RUN_OPTIONS else None
     bindings: list[Binding] = []
     for name, source in sources:
         table = open_table(source, reading, where, engine)
-        table = replace(table, name=name or table.name)
+        table = replace(table, name=name or table.name, where=where)
         if option in RUN_OPTIONS and any(other.table.name == table.name for other in bindings):
             raise InputError(
                 f"Two runs are named {table.name}. Name them, as in --{option} NAME=SOURCE."

@@ -14,14 +14,15 @@ NAMES = {
     "relation": "relation rel",
     "popularity": "popularity count",
     "event": "event_type > event_name > action_name",
+    "time": "time timestamp ts event_time > date",
     "weight": "",
 }
 TRIPLE = ["head", "relation", "tail"]
 ROLES = {
-    "rankings": ["query", "item", "rank", "score", "grade", "run", "weight", "candidates"],
+    "rankings": ["query", "item", "rank", "score", "grade", "run", "time", "weight", "candidates"],
     "relevance": ["query", "item", "grade", "event"],
-    "clicks": ["query", "item", "grade", "event"],
-    "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", "run", "weight"],
+    "clicks": ["query", "item", "grade", "event", "time"],
+    "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", "run", "time", "weight"],
     "train": TRIPLE,
     "known": TRIPLE,
     "popularity": ["item", "popularity"],

@@ -3,9 +3,25 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
-Kind = Literal["integer", "number", "boolean", "text", "unknown"]
+# The kinds of column that the macros know, by the names that engines give their types. Integers
+# are those that fit 64 bits with a sign; an instant has a zone, and a timestamp has none.
+KINDS = {
+    "array": r"(?s)array.*|.*\[\d*\]",
+    "json": r"json|variant",
+    "integer": r"u?(tinyint|smallint|integer)|bigint|int(8|16|32|64)?|uint(8|16|32)",
+    "number": r"u?hugeint|ubigint|u?int\d+|float\d*|real|double|(decimal|(big)?numeric).*",
+    "boolean": r"bool(ean)?",
+    "instant": r"timestamp(_?l?tz.*|.* with time zone)|datetime.*",
+    "timestamp": r"timestamp.*",
+    "date": r"date(32)?",
+    "unknown": r"unknown",
+}
+
+
+def kind_of(type_name: str) -> str:
+    name = type_name.lower()
+    return next((kind for kind, names in KINDS.items() if re.fullmatch(names, name)), "text")
 
 
 @dataclass
@@ -13,7 +29,7 @@ class Table:
     sql: str  # what follows FROM
     name: str  # of its run
     label: str  # in messages
-    columns: Mapping[str, Kind] | None  # None when there is no connection to look through
+    columns: Mapping[str, str] | None  # their types; None with no connection to look through
     where: str | None = None
     read_once: bool = False
     has_empty_lists: bool = False  # each as a row with no item

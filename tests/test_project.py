@@ -27,7 +27,7 @@ def blocks(language):
 
 
 def test_the_spellings_are_current():
-    script = runpy.run_path(str(ROOT / "scripts/spellings.py"))
+    script = runpy.run_module("scripts.spellings")
     assert script["TARGET"].read_text() == script["macro"]()
 
 

@@ -1,6 +1,5 @@
 """What every engine does for the runner."""
 
-import re
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -11,22 +10,9 @@ from typing import Any, Self
 
 from probe_sql.errors import InputError
 from probe_sql.macros import macros_for
-from probe_sql.tables import Kind, Table
+from probe_sql.tables import Table
 
 Rows = list[tuple[Any, ...]]
-
-# The names that engines give their types. Integers are those that fit 64 bits with a sign.
-KINDS: dict[Kind, str] = {
-    "integer": r"u?(tinyint|smallint|integer)|bigint|int(8|16|32|64)?|uint(8|16|32)",
-    "number": r"u?hugeint|ubigint|u?int\d+|float\d*|real|double|(decimal|(big)?numeric).*",
-    "boolean": r"bool(ean)?",
-    "unknown": r"unknown",
-}
-
-
-def kind_of(type_name: str) -> Kind:
-    name = type_name.lower()
-    return next((kind for kind, names in KINDS.items() if re.fullmatch(names, name)), "text")
 
 
 class Engine(ABC):
@@ -43,13 +29,18 @@ class Engine(ABC):
         self.sees_tables = not compiling or connection is not None
         self.timeout: float | None = options.get("timeout")
         self.writes = bool(options.get("writes"))
+        self.copies: dict[Path, Path] = {}  # of pipes, which can be read only once
+        self.copied_from: dict[Path, Path] = {}
         self.cleanup = ExitStack()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_error: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self.cleanup.close()
+        if isinstance(error, InputError):
+            for copy, original in self.copied_from.items():
+                error.args = (str(error).replace(str(copy), str(original)),)
 
     @cached_property
     def scratch(self) -> Path:
@@ -79,8 +70,8 @@ class Engine(ABC):
         raise InputError("--dry-run is for BigQuery. `probe-sql compile` prints the SQL.")
 
     @abstractmethod
-    def describe(self, table: Table, selected: str = "*") -> dict[str, Kind]:
-        """The names and kinds of a SELECT's columns, without a scan."""
+    def describe(self, table: Table, selected: str = "*") -> dict[str, str]:
+        """The names and types of a SELECT's columns, without a scan."""
 
     @abstractmethod
     def fetch(self, sql: str) -> tuple[list[str], Rows]:

@@ -50,4 +50,9 @@ class BigQuery(Warehouse):
 
 
 def typed(schema: Any) -> list[tuple[str, str]]:
-    return [(field.name, field.field_type) for field in schema or ()]
+    def type_name(field: Any) -> str:
+        name = {"TIMESTAMP": "timestamptz", "DATETIME": "timestamp"}.get(field.field_type)
+        inside = " ".join(inner.name for inner in field.fields)
+        return f"array<{inside}>" if field.mode == "REPEATED" else name or field.field_type
+
+    return [(field.name, type_name(field)) for field in schema or ()]

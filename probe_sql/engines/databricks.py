@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from probe_sql.engines.address import Address
-from probe_sql.engines.spark import INPUT_FAULTS
+from probe_sql.engines.spark import INPUT_FAULTS, OWN_TYPES
 from probe_sql.engines.warehouse import TAG, Warehouse
 
 VARIABLES = {
@@ -21,6 +21,7 @@ class Databricks(Warehouse):
         "--connection databricks://token:TOKEN@HOST?http_path=PATH."
     )
     input_faults = INPUT_FAULTS
+    own_types = OWN_TYPES
 
     def connect(self, address: Address) -> Any:
         from databricks import sql

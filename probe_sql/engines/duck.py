@@ -9,10 +9,10 @@ from typing import Any
 
 import duckdb
 
-from probe_sql.engines.base import Engine, Rows, kind_of
+from probe_sql.engines.base import Engine, Rows
 from probe_sql.engines.waiting import wait_for
 from probe_sql.errors import EngineError, InputError, shortened
-from probe_sql.tables import Kind, Table
+from probe_sql.tables import Table
 
 ENGINE_FAULTS = duckdb.OutOfMemoryException, duckdb.InternalException, duckdb.FatalException
 
@@ -25,6 +25,9 @@ class DuckDB(Engine):
     ) -> None:
         super().__init__(dialect, given, options, compiling)
         self.has_tables = given is not None
+        limits = {name: options[name] for name in options.keys() & {"memory_limit", "threads"}}
+        if limits and not isinstance(given, str | None):
+            raise InputError("Set memory_limit and threads on your own connection.")
         if isinstance(given, duckdb.DuckDBPyConnection):
             self.connection = given
             return
@@ -42,11 +45,12 @@ class DuckDB(Engine):
                 redacted(f"--connection: there is no DuckDB file {given}", given)
                 + " (for another engine, add --dialect)."
             )
-        try:
+        with translated_errors("--memory-limit"):
             # A database of our own, so that its settings are too, whoever else has the file open.
-            config: dict[str, Any] = {"temp_directory": str(self.scratch / "spill")}
+            config = limits | {"temp_directory": str(self.scratch / "spill")}
             self.connection = self.cleanup.enter_context(duckdb.connect(config=config))
-            self.connection.execute("SET enable_progress_bar = false")
+        try:
+            self.connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
             if given is None:
                 # The macros put the small side of each join on the right. DuckDB's estimates
                 # for files are rough, and its own order takes up to twice the memory.
@@ -98,7 +102,7 @@ class DuckDB(Engine):
                 self.connection.rollback()
             raise
 
-    def describe(self, table: Table, selected: str = "*") -> dict[str, Kind]:
+    def describe(self, table: Table, selected: str = "*") -> dict[str, str]:
         try:
             with translated_errors(table.label):
                 found = self.connection.sql(f"SELECT {selected} FROM {table.sql}")
@@ -107,7 +111,7 @@ class DuckDB(Engine):
                 advice = "" if self.has_tables else " For a table, give its file with --connection."
                 raise InputError(f"There is no file or table {table.label}.{advice}") from error
             raise
-        return {name: kind_of(str(of)) for name, of in zip(found.columns, found.types, strict=True)}
+        return {name: str(of) for name, of in zip(found.columns, found.types, strict=True)}
 
     def fetch(self, sql: str) -> tuple[list[str], Rows]:
         def work() -> tuple[list[str], Rows]:
@@ -123,7 +127,8 @@ def translated_errors(label: str = "") -> Iterator[None]:
     try:
         yield
     except ENGINE_FAULTS as error:
-        raise EngineError(f"DuckDB failed: {gist(error)}") from error
+        advice = " Raise --memory-limit, or lower --threads." * isinstance(error, ENGINE_FAULTS[0])
+        raise EngineError(f"DuckDB failed: {gist(error)}{advice}") from error
     except duckdb.Error as error:
         raise InputError(f"{label}: {gist(error)}" if label else gist(error)) from error
 
@@ -132,8 +137,10 @@ def gist(error: Exception) -> str:
     """DuckDB's message, without the statement and the advice about its own options."""
     text = re.sub(r"^[\w ]+ Error: ", "", str(error))
     file = re.search(r"^\s*file = (.*)$", text, re.MULTILINE)
-    text = re.split(r"\n\s*(?:LINE \d+:|Possible (?:fixes|Solution)|file = )", text)[0]
+    text = re.split(r"\n\s*(?:LINE \d+:|Possible (?:fixes|[Ss]olution)|file = )", text)[0]
     lines = [shortened(line.strip(), 400) for line in text.splitlines() if line.strip()][:4]
-    if "unicode" in text.lower():
+    if "Maximum line size" in text:
+        lines = ["a line is longer than the limit of 2 MB."]
+    elif re.search("(?i)invalid (unicode|utf-8)", text):
         lines = ["it is not UTF-8 text. Name its encoding, as in --encoding cp1252."]
     return (f"{file[1]}: " if file else "") + "\n".join(lines)

@@ -8,6 +8,7 @@ from probe_sql.engines.address import Address
 from probe_sql.engines.warehouse import TAG, Answer, Warehouse
 from probe_sql.errors import InputError
 
+OWN_TYPES = {"timestamp": "timestamptz"}
 INPUT_FAULTS = r"SQLSTATE: (42(?!501)|22)|\[(TABLE_OR_VIEW|PATH)_NOT_FOUND\]|\[UNRESOLVED_COLUMN"
 
 
@@ -17,6 +18,7 @@ class Spark(Warehouse):
         "or a master such as spark://HOST:7077."
     )
     input_faults = INPUT_FAULTS
+    own_types = OWN_TYPES
 
     def connect(self, address: Address) -> Any:
         from pyspark.sql import SparkSession

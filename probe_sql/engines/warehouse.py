@@ -6,13 +6,13 @@ import traceback
 from collections.abc import Callable
 from contextlib import closing, redirect_stdout, suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from probe_sql.engines.address import Address, parse, redacted
-from probe_sql.engines.base import Engine, Rows, kind_of
+from probe_sql.engines.base import Engine, Rows
 from probe_sql.engines.waiting import wait_for
 from probe_sql.errors import EngineError, InputError, shortened
-from probe_sql.tables import Kind, Table
+from probe_sql.tables import Table
 
 T = TypeVar("T")
 Answer = tuple[list[tuple[str, str]], Rows]  # each column's name and type, and the rows
@@ -23,6 +23,8 @@ class Warehouse(Engine):
     sign_in = ""  # how to say where to connect, and as whom
     # In an error's SQLSTATE, class or text: the statement was at fault, and not the engine.
     input_faults = r"^(42(?!501)|22|3F)"
+    # Type names that would mean something else on another engine.
+    own_types: ClassVar[dict[str, str]] = {}
     cursor: Any = None
 
     def connect(self, address: Address) -> Any:
@@ -77,12 +79,12 @@ class Warehouse(Engine):
         with suppress(Exception):
             connection.close()
 
-    def describe(self, table: Table, selected: str = "*") -> dict[str, Kind]:
+    def describe(self, table: Table, selected: str = "*") -> dict[str, str]:
         # Some tables can be read only with a filter on their partitions.
         where = f" WHERE {table.where}\n" if table.where else ""
         sql = f"/* {TAG} */ SELECT {selected} FROM {table.sql}{where}"
         columns = self.guarded(lambda: self.columns_of(sql), table.label)
-        return {name: kind_of(type_name) for name, type_name in columns}
+        return {name: self.own_types.get(of.lower(), of) for name, of in columns}
 
     def fetch(self, sql: str) -> tuple[list[str], Rows]:
         columns, rows = self.guarded(lambda: self.execute(f"/* {TAG} */\n{sql}"))

@@ -2,10 +2,11 @@
 
 import glob
 import os
+import re
 from pathlib import Path
 
 from probe_sql.engines import Engine
-from probe_sql.files.reading import Reading, path_list
+from probe_sql.files.reading import Reading
 from probe_sql.tables import Table
 
 __all__ = ["Reading", "find", "looks_like_path", "open_files"]
@@ -13,6 +14,7 @@ __all__ = ["Reading", "find", "looks_like_path", "open_files"]
 EXTENSIONS = tuple(
     ".parquet .pq .csv .tsv .txt .json .jsonl .ndjson .run .trec .qrels .gz .zst .bz2 .xz".split()
 )
+JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[{\[\]])')
 
 
 def looks_like_path(text: str) -> bool:
@@ -21,6 +23,8 @@ def looks_like_path(text: str) -> bool:
 
 def find(text: str) -> list[Path]:
     """The files that a path, folder or glob stands for."""
+    if text == "-":
+        return [Path(text)]
     text = os.path.expanduser(text)  # noqa: PTH111 - Path's raises for an unknown user
     if "\0" in text:
         return []
@@ -40,18 +44,28 @@ def find(text: str) -> list[Path]:
 
 
 def open_files(text: str, paths: list[Path], reading: Reading, engine: Engine) -> Table:
-    name = Path(text).name or text
-    if all(map(is_parquet, paths)):
-        # Files of one folder may differ in the order and the types of their columns.
-        merged = ", union_by_name = true" if len(paths) > 1 else ""
-        table = Table(f"read_parquet({path_list(paths)}{merged})", name, text, None)
-        table.columns = engine.describe(table)
-        return table
+    from probe_sql.files.decoding import readable, settled, start_of
+
+    name = "stdin" if text == "-" else Path(text).name or text
+    table = Table("", name, name if text == "-" else text, None)
+    files = {path: settled(path, engine) for path in paths}
+    # Spark leaves a file of no bytes for a partition with no rows.
+    if (
+        filled := {p: file for p, file in files.items() if file.stat().st_size}
+    ) and filled != files:
+        table.notes.append(f"{table.label}: skipped empty files: {len(files) - len(filled)}")
+        files = filled
+    if all(start_of(file, 4) == b"PAR1" for file in files.values()):
+        from probe_sql.files.parquet import open_parquet
+
+        return open_parquet(table, list(files.values()), engine)
+
+    table.read_once = True
+    files = {path: readable(path, file, reading.encodings, engine) for path, file in files.items()}
+    if JSON_START.match(start_of(next(iter(files.values())), 4096)):
+        from probe_sql.files.json_files import open_json
+
+        return open_json(table, list(files.values()), reading, engine)
     from probe_sql.files.text import open_text
 
-    return open_text(Table("", name, text, None, read_once=True), paths, reading, engine)
-
-
-def is_parquet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
+    return open_text(table, files, reading, engine)

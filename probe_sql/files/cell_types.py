@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from probe_sql import expressions, roles
 from probe_sql.engines import Engine
-from probe_sql.files.reading import literal, quoted
+from probe_sql.files.dates import iso_time
+from probe_sql.files.reading import Reading, literal, quoted
 from probe_sql.tables import Table, Uses
 
 # Numbers as written with each decimal mark; the other one may group thousands.
@@ -28,24 +29,33 @@ FITS = {
 def typed(
     samples: Mapping[str, Sequence[str]],
     separator: str | None,
-    decimal: str | None,
+    reading: Reading,
     engine: Engine,
     table: Table,
     uses: Uses,
 ) -> Table:
-    columns = table.columns or {}
+    columns = [name for name, of in (table.columns or {}).items() if of == "VARCHAR"]
+    for name in set(uses.roles.get("time", [])) & set(columns):
+        if iso := iso_time(table, name, samples.get(name, ()), reading.date_order, engine):
+            table = replace(
+                table, sql=f"(SELECT * REPLACE ({iso} AS {quoted(name)}) FROM {table.sql})"
+            )
 
     def columns_in(names: set[str]) -> set[str]:
         return {column for column in columns if column.lower() in map(str.lower, names)}
 
     by_role = [(role, part) for role, parts in uses.roles.items() for part in parts]
     numeric = {part for role, part in by_role if role in roles.NUMERIC and part in columns}
-    ids = {part for role, part in by_role if role not in roles.NUMERIC} | set(uses.slices)
+    ids = {part for role, part in by_role if role not in {*roles.NUMERIC, "time"}} | set(
+        uses.slices
+    )
     computed, operands, texts = (
         columns_in({name for text in uses.expressions for name in find(text, "duckdb")})
         for find in (expressions.column_names, expressions.operands, expressions.used_as_text)
     )
-    mark = decimal or decimal_mark([c for n in numeric | operands for c in samples.get(n, ())])
+    mark = reading.decimal or decimal_mark(
+        [c for n in numeric | operands for c in samples.get(n, ())]
+    )
 
     def number(name: str) -> str:
         return quoted(name) if separator is None else plain_number(name, mark, separator, table)

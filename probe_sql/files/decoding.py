@@ -1,43 +1,93 @@
-"""Makes a file one that DuckDB reads: UTF-8, and plain, gzip or zstd."""
+"""Makes a file one that DuckDB reads, and can read twice: on disk, UTF-8, and plain or gzip."""
 
 import codecs
 import importlib
+import io
 import json
+import lzma
 import shutil
+import sys
 import tempfile
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
 
-OPENERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+GZIP = b"\x1f\x8b"
 
 
-def readable(path: Path, encodings: Sequence[str], engine: Engine) -> Path:
-    """The file itself, or else a copy of it in the engine's scratch folder."""
-    module = OPENERS.get(path.suffix)
-    opener: Any = importlib.import_module(module).open if module else open
+def settled(path: Path, engine: Engine) -> Path:
+    """The file itself, or a copy of standard input or of a pipe."""
+    if str(path) != "-" and path.is_file():
+        return path
+    if path not in engine.copies:
+        engine.copies[path] = new_copy(path, engine)
+        with engine.copies[path].open("wb") as copy:
+            if str(path) == "-":
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+            else:
+                with path.open("rb") as pipe:
+                    shutil.copyfileobj(pipe, copy)
+    return engine.copies[path]
+
+
+def new_copy(path: Path, engine: Engine) -> Path:
+    if engine.compiling:
+        raise InputError(f"{path}: SQL alone cannot read this. Save it as a plain UTF-8 file.")
+    partitions = [part for part in path.parent.parts if "=" in part]
+    folder = Path(tempfile.mkdtemp(dir=engine.scratch), *partitions)
+    folder.mkdir(parents=True, exist_ok=True)
+    engine.copied_from[folder / "copy"] = path
+    return folder / "copy"
+
+
+@contextmanager
+def unpacked(file: Path) -> Iterator[Any]:
+    """The file's bytes, decompressed. All of these libraries notice when it was cut short."""
     try:
-        with opener(path, "rb") as file:
-            start = file.read(1 << 20)
+        with file.open("rb") as raw:
+            start = raw.read(10)
+            raw.seek(0)
+            if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+                raise ValueError("it is a workbook or a zip archive. Save the sheet as CSV.")
+            if start.startswith(b"\x28\xb5\x2f\xfd"):
+                yield importlib.import_module("pyarrow").CompressedInputStream(raw, "zstd")
+            elif start.startswith((GZIP, b"\xfd7zXZ")) or start[4:] == b"1AY&SY":
+                module = {GZIP: "gzip", b"BZ": "bz2"}.get(start[:2], "lzma")
+                yield importlib.import_module(module).open(raw)
+            else:
+                yield raw
+    except InputError:
+        raise
+    except (OSError, EOFError, ValueError, LookupError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"{file}: {error}") from error
+
+
+def start_of(file: Path, size: int) -> bytes:
+    with unpacked(file) as stream:
+        return bytes(stream.read(size))
+
+
+def readable(path: Path, file: Path, encodings: Sequence[str], engine: Engine) -> Path:
+    """`file`, which holds what the user calls `path`, or else a copy of it."""
+    with unpacked(file) as stream:
+        start = stream.read(1 << 20)
         encoding = named_encoding(path, encodings) or json.detect_encoding(start)
-        # DuckDB refuses a file that two editors have given two kinds of line end.
-        mixed = 0 < start.count(b"\r\n") < start.count(b"\n") and path.suffix != ".zst"
-        is_plain = encoding.startswith("utf-8") and path.suffix not in (".bz2", ".xz")
-        if is_plain and (engine.compiling or not mixed):
-            return path
-        if engine.compiling:
-            raise InputError(f"{path}: SQL alone cannot read this file. Save it as plain UTF-8.")
-        partitions = [part for part in path.parent.parts if "=" in part]
-        copy = Path(tempfile.mkdtemp(dir=engine.scratch), *partitions, path.name)
-        copy = copy.with_suffix("") if module else copy
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        with opener(path, "rt", encoding=encoding) as text, copy.open("w", encoding="utf-8") as out:
-            shutil.copyfileobj(text, out)
-    except (OSError, EOFError, UnicodeError, LookupError) as error:
-        raise InputError(f"{path}: {error}") from error
+        # DuckDB goes by the extension, and does not notice when zstd is cut short.
+        is_direct = type(stream).__name__ == {".gz": "GzipFile", ".zst": None}.get(
+            file.suffix, "BufferedReader"
+        )
+    # DuckDB refuses a file that two editors have given two kinds of line end.
+    mixed = 0 < start.count(b"\r\n") < start.count(b"\n")
+    if is_direct and encoding.startswith("utf-8") and (engine.compiling or not mixed):
+        return file
+    copy = new_copy(path, engine)
+    with unpacked(file) as stream, copy.open("w", encoding="utf-8") as text:
+        shutil.copyfileobj(io.TextIOWrapper(stream, encoding), text)
     return copy
 
 

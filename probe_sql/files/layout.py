@@ -55,12 +55,7 @@ def find_layout(lines: Sequence[str], reading: Reading, label: str) -> Layout:
     if not filled:
         raise InputError(f"{label}: no rows.")
     splits = [(at, sep, cells(line, sep)) for at, line in filled for sep in SEPARATORS]
-    known = roles.known_names(reading.option) | {
-        folded(word)
-        for parts in reading.mapping.values()
-        for part in parts
-        for word in (part, *re.findall(r"[^\W\d]\w*", part))
-    }
+    known = reading.known_names()
 
     def fit(split: tuple[int, str, list[str]]) -> tuple[int, bool]:
         # Words of a title may be our names by chance, so spaces must separate the rows too.

@@ -1,9 +1,13 @@
 """What the readers of files share."""
 
 import glob
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from probe_sql import roles
+from probe_sql.tables import folded
 
 
 @dataclass
@@ -14,6 +18,16 @@ class Reading:
     mapping: Mapping[str, list[str]]
     encodings: Sequence[str] = ()
     decimal: str | None = None
+    date_order: str | None = None
+
+    def known_names(self) -> set[str]:
+        """The names, folded, that a header may be recognised by."""
+        return roles.known_names(self.option) | {
+            folded(word)
+            for parts in self.mapping.values()
+            for part in parts
+            for word in (part, *re.findall(r"[^\W\d]\w*", part))
+        }
 
 
 def literal(text: str) -> str:

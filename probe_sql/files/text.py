@@ -1,6 +1,7 @@
 """Opens text files as one table of text: every cell as written, less the spaces around it."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
@@ -9,7 +10,6 @@ from pathlib import Path
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError, shortened
 from probe_sql.files.cell_types import typed
-from probe_sql.files.decoding import readable
 from probe_sql.files.layout import NUMBER, TREC_RUN, Layout, cells, find_layout, is_filled
 from probe_sql.files.reading import Reading
 from probe_sql.files.rows import TextFiles, whole_lines
@@ -18,11 +18,11 @@ from probe_sql.tables import Table
 SAMPLE_LINES = 1000
 
 
-def open_text(table: Table, paths: list[Path], reading: Reading, engine: Engine) -> Table:
+def open_text(table: Table, files: Mapping[Path, Path], reading: Reading, engine: Engine) -> Table:
+    """`files` maps each path to its readable form."""
     groups: dict[Layout, list[Path]] = defaultdict(list)
     sample: list[list[str]] = []
-    for path in paths:
-        file = readable(path, reading.encodings, engine)
+    for path, file in files.items():
         first_lines = engine.fetch(f"SELECT line FROM {whole_lines([file])} LIMIT {SAMPLE_LINES}")[
             1
         ]
@@ -31,7 +31,7 @@ def open_text(table: Table, paths: list[Path], reading: Reading, engine: Engine)
         if groups and set(layout.names) != set((first := next(iter(groups))).names):
             raise InputError(
                 f"{path} has the columns {', '.join(layout.names)}, "
-                f"but {paths[0]} has {', '.join(first.names)}."
+                f"but {next(iter(files))} has {', '.join(first.names)}."
             )
         if not groups:
             sample = [cells(line, layout.separator) for line in lines[layout.skipped :]]
@@ -51,8 +51,8 @@ def open_text(table: Table, paths: list[Path], reading: Reading, engine: Engine)
         for row in sample
     )
     selects = [
-        TextFiles(layout, files, table.label, tag, may_be_miss).select()
-        for layout, files in groups.items()
+        TextFiles(layout, group, table.label, tag, may_be_miss).select()
+        for layout, group in groups.items()
     ]
     table = replace(
         table,
@@ -62,5 +62,5 @@ def open_text(table: Table, paths: list[Path], reading: Reading, engine: Engine)
     table.columns = engine.describe(table)
     samples = dict(zip(first.names, zip_longest(*sample, fillvalue=""), strict=False))
     separator = None if first.is_trec else first.separator
-    table.typed = partial(typed, samples, separator, reading.decimal, engine)
+    table.typed = partial(typed, samples, separator, reading, engine)
     return table

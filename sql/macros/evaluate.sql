@@ -33,7 +33,9 @@ WITH
 {% macro list_steps(job) %}
 {{ probe_sql.ranking_rows(job) }}
 {{ probe_sql.item_popularity(job) if job.popularity else '' }}
-{{ probe_sql.inline_truth(job) if job.truth_from == 'rankings' else probe_sql.separate_truth(job) }}
+{{ probe_sql.separate_truth(job) if job.truth else '' }}
+{{ probe_sql.latest_lists(job) if job.last else '' }}
+{{ probe_sql.inline_truth(job) if not job.truth else '' }}
 {{ probe_sql.names(job) }}
 {{ probe_sql.lists(job) }}
 {{ probe_sql.expected(job) if probe_sql.expected_step(job) == 'expected' else '' }}

@@ -79,6 +79,7 @@ def start(folder):
     (folder / "plugin").mkdir()
     (folder / "plugin/memory").symlink_to(home / "plugin/memory")
     java = "java -Xmx3g -XX:TieredStopAtLevel=1 -XX:+UseG1GC -Djdk.attach.allowAttachSelf=true"
+    java += " -XX:ReservedCodeCacheSize=512m"
     server = "-Dconfig=etc/config.properties", "io.trino.server.TrinoServer"
     with running([*java.split(), "-cp", f"{home}/lib/*", *server], folder / "log", cwd=folder):
         backend = Trino(port)

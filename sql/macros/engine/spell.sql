@@ -7,8 +7,8 @@
   {{ return(row.get(probe_sql.dialect(), row['duckdb'])) }}
 {% endmacro %}
 
-{% macro spell(name, first='', second='') %}
-  {{ return(probe_sql.spelling(name).format(first, second)) }}
+{% macro spell(name, first='', second='', third='') %}
+  {{ return(probe_sql.spelling(name).format(first, second, third)) }}
 {% endmacro %}
 
 {% macro text(value) %}{{ return(probe_sql.spell('text', value)) }}{% endmacro %}

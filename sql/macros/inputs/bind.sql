@@ -3,7 +3,7 @@
   compound key. The runner binds what it can see. Any other source is bound here, from the
   `columns` argument and from assumed names, with the type 'unknown'.
 #}
-{% macro bind(option, given, columns, assumed, optional=[]) %}
+{% macro bind(option, given, columns, assumed, optional=[], first_rank=1) %}
   {% set table = given if given is mapping and 'from' in given else {'from': given | string} %}
   {% set is_select = table['from'].lower().split()[:1] in (['select'], ['with']) %}
   {% set name = table.get('name') or ('query' if is_select else given.identifier if given.identifier is defined else table['from']) %}
@@ -23,9 +23,9 @@
       {% endif %}
     {% endfor %}
   {% endif %}
-  {{ return({
+  {% set bound = probe_sql.unnest({
     'option': option,
-    'from': '(%s) AS source' | format(probe_sql.verbatim(table['from'])) if is_select else probe_sql.verbatim(table['from']),
+    'from': '(%s\n) AS source' | format(table['from']) if is_select else table['from'],
     'name': name,
     'label': probe_sql.plain(table.get('label') or name),
     'columns': table.get('columns', bound),
@@ -33,17 +33,18 @@
     'read_once': table.get('read_once', false),
     'has_empty_lists': table.get('has_empty_lists', false),
     'assumed': guessed,
-  }) }}
+  }, option, first_rank) %}
+  {{ return(dict(bound, **{'from': probe_sql.verbatim(bound['from'])})) }}
 {% endmacro %}
 
-{% macro bind_each(option, given, columns, assumed, optional=[]) %}
+{% macro bind_each(option, given, columns, assumed, optional=[], first_rank=1) %}
   {% set tables = [] %}
   {% set named = [] %}
   {% for name, one in (given.items() if given is mapping and 'from' not in given and given.identifier is undefined else []) %}
     {% do named.append({'from': one | string, 'name': name}) %}
   {% endfor %}
   {% for one in named or probe_sql.listed(given) %}
-    {% do tables.append(probe_sql.bind(option, one, columns, assumed, optional)) %}
+    {% do tables.append(probe_sql.bind(option, one, columns, assumed, optional, first_rank)) %}
   {% endfor %}
   {{ return(tables) }}
 {% endmacro %}

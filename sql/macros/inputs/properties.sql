@@ -1,4 +1,4 @@
-{# What rankings and ranks have in common: the run, the slices, the weight and the number of candidates. #}
+{# What rankings and ranks have in common: the run, the slices, the time, the weight and the number of candidates. #}
 
 {% macro read_properties(job, table) %}
       {% if 'run' in job.run_keys %}
@@ -7,6 +7,13 @@
       {% for slice in job.slices %}
       {{ probe_sql.as_id(table.slices[loop.index0] if table.slices else slice, slice.integer) }} AS in_{{ slice.alias }},
       {% endfor %}
+      {% if job.reads_time %}
+      {{ probe_sql.as_seconds(table.columns.time) }} AS in_seconds,
+      {{ probe_sql.as_written(table.columns.time) }} AS written_time,
+      {% endif %}
+      {% if job.every and job.timezone %}
+      {{ probe_sql.flag(probe_sql.is_date(table.columns.time)) }} AS in_is_date,
+      {% endif %}
       {% for role in job.amounts %}
       {{ probe_sql.as_number(table.columns[role]) }} AS in_{{ role }},
       {{ probe_sql.as_written(table.columns[role]) }} AS written_{{ role }},
@@ -17,7 +24,7 @@
     {% if 'source_no' in job.run_keys %}
     {{ probe_sql.bigint(source_no) }} AS source_no,
     {% endif %}
-    {% for name in (['run'] if 'run' in job.run_keys else []) + job.slice_keys %}
+    {% for name in (['run'] if 'run' in job.run_keys else []) + job.slices | map(attribute='alias') | list + job.time_keys %}
     r.in_{{ name }} AS {{ name }},
     {% endfor %}
     {% for role in job.amounts %}
@@ -30,18 +37,15 @@
 {% endmacro %}
 
 {% macro check_properties(job) %}
+      {% if job.reads_time %}
+      WHEN r.in_seconds IS NULL
+        THEN {{ probe_sql.message('has time "{}", which is not a timestamp, ISO 8601 text or an epoch number (-c time=)', ['r.written_time']) }}
+      {% endif %}
       {% for role in job.amounts %}
       WHEN {{ probe_sql.unless(probe_sql.valid_amount(role)) }}
         THEN {{ probe_sql.message('has ' ~ role ~ ' "{}", which is not a number from ' ~ (0 if role == 'weight' else 1)
           ~ ' to 1e15 (-c ' ~ role ~ '=)', ['r.written_' ~ role]) }}
       {% endfor %}
-{% endmacro %}
-
-{% macro from_filtered(job, table) %}
-    FROM {{ table['from'] }}
-    {% if job.where %}
-    WHERE {{ probe_sql.verbatim(job.where) }}
-    {% endif %}
 {% endmacro %}
 
 {# Why a rank that is written down cannot be a position. #}

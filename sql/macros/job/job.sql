@@ -3,6 +3,7 @@
   rankings=none, relevance=none, clicks=none, ranks=none, train=none, known=none, popularity=none,
   columns={}, metrics=none, by=none, where=none, queries=none, min_grade=none, first_rank=1, renumber=false,
   ties=none, candidates=none, side=none, max_bad=0, allow_unmatched=false, per_query=false, parts=false, step=none,
+  since=none, until=none, last=none, every=none, timezone=none, sample=none, seed=0,
   closed_graph=false, items_match=false, named_sources=false
 ) %}
   {% if probe_sql.spelling('name') != probe_sql.dialect() %}
@@ -18,11 +19,10 @@
   {% if min_grade is not none %}{% do probe_sql.check_range('--min-grade', min_grade, 0, probe_sql.largest()) %}{% endif %}
   {% if candidates is not none %}{% do probe_sql.check_range('--candidates', candidates, 1, probe_sql.largest()) %}{% endif %}
 
-  {% set where = (where or '') | trim %}
   {% set job = {
     'shape': 'rankings' if ranks is none else 'ranks',
-    'where': where, 'filtered': where != '', 'min_grade': min_grade, 'first_rank': first_rank | int, 'ties': ties,
-    'candidates': candidates, 'side': side, 'max_bad': max_bad, 'per_query': per_query, 'parts': parts, 'step': step,
+    'min_grade': min_grade, 'first_rank': first_rank | int, 'ties': ties,
+    'candidates': candidates, 'side': side, 'max_bad': max_bad, 'per_query': true if per_query else false, 'parts': parts, 'step': step,
     'allow_unmatched': allow_unmatched, 'items_match': items_match,
     'closed_graph': closed_graph and not allow_unmatched,
     'popularity': none if popularity is none else probe_sql.bind('popularity', popularity, columns, ['item', 'popularity']),
@@ -30,6 +30,7 @@
       + probe_sql.bind_each('known', known, columns, ['head', 'relation', 'tail']),
     'has_train': train is not none,
   } %}
+  {% do probe_sql.plan_filters(job, where, since, until, last, every, timezone, sample, seed) %}
   {% if job.shape == 'rankings' %}
     {% do probe_sql.forbid('--rankings', {'train': train, 'known': known, 'side': side}) %}
     {% do probe_sql.plan_lists(job, rankings, relevance, clicks, columns, queries, renumber) %}

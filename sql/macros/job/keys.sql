@@ -12,9 +12,10 @@
   {% set run_keys = (['source_no'] if job.sources | length > 1 else []) + run %}
   {% set slices = probe_sql.plan_slices(job, by) %}
   {% set slice_keys = slices | map(attribute='alias') | list %}
+  {% set period = ['period_no'] if job.every else [] %}
   {% set amounts = (['weight'] if probe_sql.any_has(job.sources, 'weight') else [])
     + (['candidates'] if job.needs_candidates and not job.candidates and probe_sql.any_has(job.sources, 'candidates') else []) %}
-  {% do probe_sql.require(job.sources, amounts) %}
+  {% do probe_sql.require(job.sources, amounts + ['time'] * job.reads_time) %}
   {% set query = [] if not job.per_query else ['query_id'] if job.shape == 'rankings' else ['query_id', 'row_no'] %}
   {% set integer_query = probe_sql.all_integers(tables, ['query'])
     and (job.shape == 'rankings' or not job.identified or job.sources | rejectattr('columns.query', 'defined') | list | length == 0) %}
@@ -28,15 +29,16 @@
       'item': probe_sql.all_integers(tables, ['item', 'head', 'tail']),
       'relation': probe_sql.all_integers(tables, ['relation']),
     },
-    'slices': slices, 'slice_keys': slice_keys, 'amounts': amounts,
+    'slices': slices, 'amounts': amounts, 'period_keys': period,
+    'time_keys': (['seconds'] if job.every or job.last else []) + (['is_date'] if job.every and job.timezone else []),
     'run_keys': run_keys,
     'list_keys': run_keys + ['query_id'],
     'truth_keys': (run_keys if job.get('truth_from') == 'rankings' else []) + ['query_id'],
     'property_keys': slice_keys + amounts,
     'property_names': names,
-    'carried_keys': run_keys + slice_keys + query,
+    'carried_keys': run_keys + period + slice_keys + query,
     'result_run_keys': ['source_no'] + run,
-    'result_keys': ['source_no'] + run + slice_keys + query,
+    'result_keys': ['source_no'] + run + period + slice_keys + query,
     'text_keys': run + slices | rejectattr('integer') | map(attribute='alias') | list
       + ([] if integer_query or not job.get('identified', true) else ['query_id']),
   }) %}
@@ -44,7 +46,7 @@
 
 {# `by` is a list of columns, or maps each slice's name to its SQL. #}
 {% macro plan_slices(job, by) %}
-  {% set taken = ['run', 'metric', 'value', 'n', 'numerator', 'denominator', 'skipped', 'problem'] + (['query'] if job.per_query else []) %}
+  {% set taken = ['run', 'metric', 'value', 'n', 'numerator', 'denominator', 'skipped', 'problem'] + ['query'] * job.per_query + (['period'] if job.every else []) %}
   {% set slices = [] %}
   {% for name in (by | list if by is mapping else probe_sql.listed(by)) %}
     {% if name | lower in taken %}

@@ -6,10 +6,14 @@
   {% endif %}
   {% set truth_from = 'relevance' if relevance is not none else 'clicks' if clicks is not none else 'rankings' %}
   {% set order = 'score' if columns.get('rankings.score', columns.get('score')) else 'rank' %}
+  {% set in_array = '[]' in columns.get('rankings.item', columns.get('item', '')) | string %}
   {% set sources = probe_sql.bind_each('rankings', rankings, columns,
-    ['query', 'item', order] + (['grade'] if truth_from == 'rankings' else []), ['run', 'weight', 'candidates']) %}
+    ['query', 'item'] + ([] if in_array else [order]) + ['grade'] * (truth_from == 'rankings') + ['time'] * job.reads_time,
+    ['run', 'weight', 'candidates'] + ([order] if in_array else []), job.first_rank) %}
+  {% set truth_in_array = '[]' in columns.get(truth_from ~ '.item', columns.get('item', '')) | string %}
   {% set truth = none if truth_from == 'rankings'
-    else probe_sql.bind(truth_from, clicks if relevance is none else relevance, columns, ['query', 'item', 'grade']) %}
+    else probe_sql.bind(truth_from, clicks if relevance is none else relevance, columns,
+      ['query', 'item'] + ([] if truth_in_array else ['grade']), ['time'] + (['grade'] if truth_in_array else [])) %}
   {% do probe_sql.require(sources + ([truth] if truth else []), ['query', 'item']) %}
   {% do probe_sql.require(sources | rejectattr('columns.score', 'defined') | list, ['rank'], ', and no score (-c score=)') %}
   {% if not truth %}
@@ -31,7 +35,7 @@
 {% macro bind_ranks(job, ranks, columns, metrics) %}
   {% set from_column = not (job.candidates or job.triples or job.popularity)
     and probe_sql.listed(metrics) | selectattr('scale', 'defined') | selectattr('scale') | list %}
-  {% set assumed = ['rank'] + (['candidates'] if from_column else [])
+  {% set assumed = ['rank'] + ['time'] * job.reads_time + (['candidates'] if from_column else [])
     + (['head', 'relation', 'tail'] + ([] if job.side else ['side']) if job.triples else ['item'] if job.popularity else []) %}
   {% set optional = ['query', 'item', 'head', 'relation', 'tail', 'side', 'candidates', 'run', 'weight'] | reject('in', assumed) | list %}
   {% do job.update({'sources': probe_sql.bind_each('ranks', ranks, columns, assumed, optional)}) %}
@@ -61,6 +65,9 @@
       {% do unidentified.append(table) %}
     {% endif %}
   {% endfor %}
+  {% if unidentified and job.sample is not none %}
+    {% do probe_sql.require(unidentified, ['query'], ' to choose the --sample by') %}
+  {% endif %}
   {% do job.update({
     'reads_side': reads_side, 'reads_triples': reads_side or job.closed_graph, 'identified': not unidentified,
     'triples': job.triples if job.candidates_from_graph or job.weighted_by.degree or job.closed_graph else [],

@@ -68,6 +68,7 @@
 WITH
 {{ probe_sql.ranking_rows(job) }}
 {{ probe_sql.separate_truth(job) }}
+{{ probe_sql.latest_lists(job) if job.last else '' }}
 SELECT
   {{ 'r.source_no' if 'source_no' in job.run_keys else 1 }} AS source_no,
   COUNT(t.item_id) AS shared,

@@ -14,6 +14,9 @@
 list_blocks AS (
   SELECT
     {{ probe_sql.carry('r', keys + job.property_keys) }}
+    {% for name in job.time_keys if job.every %}
+    MIN(r.{{ name }}) AS {{ name }},
+    {% endfor %}
     {% if job.has_ranks %}
     {{ probe_sql.flag(probe_sql.spell('repeats_position', 'r.position')) }} AS repeats_position,
     {% endif %}
@@ -36,6 +39,9 @@ list_blocks AS (
     {% for name in job.property_keys %}
     MIN(b.{{ name }}) AS {{ name }},
     {% endfor %}
+    {% if job.every %}
+    {{ probe_sql.period_number(job, 'MIN(b.seconds)', 'MIN(b.is_date)') }} AS period_no,
+    {% endif %}
     {% if job.has_ranks %}
     MAX(b.repeats_position) AS repeats_position,
     {% endif %}
@@ -81,7 +87,7 @@ clashes AS (
 ),
 lists AS (
   SELECT
-    {{ probe_sql.carry('l', keys + job.property_keys
+    {{ probe_sql.carry('l', keys + job.property_keys + job.period_keys
       + (['score_floor'] if floor else ['last_position'] if not job.sorted and 'last_position' in job.uses else [])) }}
     {{ listed }}
     COALESCE(l.problem, CASE WHEN l.repeats_position = 1 AND c.position IS NOT NULL

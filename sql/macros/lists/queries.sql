@@ -38,7 +38,7 @@ queries AS (
     {% for key in keys %}
     {{ 'COALESCE(l.%s, s.%s)' | format(key, key) if separate else 'l.' ~ key }} AS {{ key }},
     {% endfor %}
-    {{ probe_sql.carry('l', job.property_keys | reject('eq', 'weight') | list) }}
+    {{ probe_sql.carry('l', job.property_keys | reject('eq', 'weight') | list + job.period_keys) }}
     {% if 'weight' in job.amounts %}
     COALESCE(l.weight, 1) AS weight,
     {% endif %}

@@ -1,6 +1,6 @@
 {% macro ranking_rows(job) %}
 -- The rankings, with each role bound and each row checked.
-ranking_rows {{ probe_sql.scan_as(job.sources) }} (
+{{ 'dated_rows' if job.last else 'ranking_rows' }} {{ probe_sql.scan_as(job.sources) }} (
   {% for table in job.sources %}
   {% set columns = table.columns %}
   {% set integer_rank = 'rank' in columns and columns.rank.type == 'integer' %}
@@ -23,6 +23,9 @@ ranking_rows {{ probe_sql.scan_as(job.sources) }} (
     r.in_judged AS judged,
     {% endif %}
     CASE
+      {% if 'unread' in columns %}
+      WHEN r.unread IS NOT NULL THEN {{ probe_sql.unread_message('r.unread') }}
+      {% endif %}
       WHEN r.in_item IS NULL AND r.written_{{ order }} IS NOT NULL
         THEN {{ probe_sql.message('has no item at ' ~ order ~ ' {} (-c item=)', ['r.written_' ~ order]) }}
       WHEN r.in_item IS NOT NULL AND r.written_{{ order }} IS NULL
@@ -46,12 +49,20 @@ ranking_rows {{ probe_sql.scan_as(job.sources) }} (
       {{ probe_sql.as_id(columns.item, job.integer.item) }} AS in_item,
       {{ probe_sql.bigint(probe_sql.as_given(columns.rank)) if integer_rank else probe_sql.as_number(columns[order]) }} AS in_{{ order }},
       {{ probe_sql.as_written(columns[order]) }} AS written_{{ order }},
+      {% if 'unread' in columns %}
+      {{ probe_sql.as_given(columns.unread) }} AS unread,
+      {% endif %}
       {% if job.truth_from == 'rankings' %}
       {{ probe_sql.read_grade(columns.grade) }}
       {{ probe_sql.is_judged_inline(job, columns.grade) }} AS in_judged,
       {% endif %}
-    {{ probe_sql.from_filtered(job, table) }}
+    {{ probe_sql.from_filtered(job, table, probe_sql.as_id(columns.query, job.integer.query)) }}
   ) AS r
   {% endfor %}
 ),
+{% endmacro %}
+
+{% macro ranking_columns(job) %}
+  {{ return(job.list_keys + job.property_keys + job.time_keys + ['item_id', 'problem'] + ['position'] * job.has_ranks
+    + ['score'] * job.sorted + ['grade', 'judged'] * (job.truth_from == 'rankings')) }}
 {% endmacro %}

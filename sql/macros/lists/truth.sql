@@ -54,7 +54,10 @@ truth_rows {{ probe_sql.scan_as([job.truth]) }} (
     {% elif mixed_events %}
     COALESCE({{ probe_sql.as_id(columns.event) }}, '') AS in_event,
     {% endif %}
-  FROM {{ job.truth['from'] }}
+    {% if 'unread' in columns %}
+    {{ probe_sql.as_given(columns.unread) }} AS unread,
+    {% endif %}
+  {{ probe_sql.truth_filtered(job, probe_sql.as_id(columns.query, job.integer.query)) }}
 ),
 truth AS (
   SELECT
@@ -73,6 +76,12 @@ truth_checks AS (
     {{ probe_sql.literal(job.truth.label ~ ': ') }} || COALESCE(
       MIN(CASE
         WHEN r.in_query IS NULL THEN {{ probe_sql.message('item {} has no query (-c query=)', ['r.in_item']) }}
+        {% if 'unread' in columns %}
+        WHEN r.unread IS NOT NULL THEN {{ probe_sql.message('query {} ', ['r.in_query']) }} || {{ probe_sql.unread_message('r.unread') }}
+        {% elif not job.integer.item and not job.truth.has_empty_lists %}
+        WHEN r.in_item LIKE '["%]' OR r.in_item LIKE '[%,%]' OR r.in_item = '[]'
+          THEN {{ probe_sql.message('the item {} looks like an array. Say so with -c ' ~ job.truth_from ~ '.item=COLUMN[]', ['r.in_item']) }}
+        {% endif %}
         WHEN r.in_item IS NULL
           THEN {{ 'NULL' if job.truth.has_empty_lists else probe_sql.message('query {} has a row with no item (-c item=)', ['r.in_query']) }}
         {% if graded %}
@@ -81,7 +90,7 @@ truth_checks AS (
         {% endif %}
       END),
       CASE
-        WHEN COUNT(*) = 0 THEN 'no rows.'
+        WHEN COUNT(*) = 0 THEN {{ "'no rows pass --since or --sample.'" if job.since or job.sample is not none else "'no rows.'" }}
         {% if mixed_events %}
         {% set event = probe_sql.plain(columns.event.name) %}
         WHEN MIN(r.in_event) <> MAX(r.in_event)

@@ -7,6 +7,9 @@ rank_rows AS (
   {{ 'UNION ALL' if not loop.first else '' }}
   SELECT
     {{ probe_sql.select_properties(job, loop.index) }}
+    {% if job.every %}
+    {{ probe_sql.period_number(job, 'r.in_seconds', 'r.in_is_date') }} AS period_no,
+    {% endif %}
     {% if job.per_query %}
     {{ 'r.in_query' if job.identified else 'ROW_NUMBER() OVER ()' }} AS query_id,
     {% endif %}
@@ -51,7 +54,7 @@ rank_rows AS (
       {% endif %}
       {{ probe_sql.as_number(columns.rank) }} AS in_rank,
       {{ probe_sql.as_written(columns.rank) }} AS written_rank,
-    {{ probe_sql.from_filtered(job, table) }}
+    {{ probe_sql.from_filtered(job, table, probe_sql.prediction_id(job, columns) if job.identified else none) }}
   ) AS r
   {% endfor %}
 ),

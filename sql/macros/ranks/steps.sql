@@ -35,11 +35,19 @@ ranked AS (
     {% else %}
     {{ probe_sql.text('NULL') }} AS problem,
     {% endif %}
+  {% if job.last %}
+  FROM (
+    SELECT r.*, {{ probe_sql.latest_first(job, 'r', 'r.seconds', ['r.position NULLS LAST']) }} AS age
+    FROM rank_rows AS r
+  ) AS r
+  {% else %}
   FROM rank_rows AS r
+  {% endif %}
   {{ probe_sql.graph_joins(job) }}
   {% if candidates == 'popularity_checks.items' %}
   CROSS JOIN popularity_checks
   {% endif %}
+  {{ 'WHERE r.age <= %d' | format(job.last) if job.last else '' }}
 ),
 {% endmacro %}
 

@@ -2,6 +2,9 @@
 {% macro select_values(job, audit) %}
 SELECT
   p.run_name AS run,
+  {% if job.every %}
+  {{ probe_sql.period_name(job, 'p.period_no') }} AS period,
+  {% endif %}
   {% for slice in job.slices %}
   p.{{ slice.alias }} AS {{ probe_sql.identifier(slice.name) }},
   {% endfor %}

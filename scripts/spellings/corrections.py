@@ -1,32 +1,7 @@
-"""Write sql/macros/engine/spellings.sql: each DuckDB spelling, transpiled for every engine.
-
-dbt cannot call sqlglot, so the transpiling is done here, once, and the macros look it up.
-"""
-
-import json
-import re
-from pathlib import Path
-
-import sqlglot
-
-TARGET = Path(__file__).parents[1] / "sql/macros/engine/spellings.sql"
-DIALECTS = "duckdb snowflake bigquery databricks spark postgres redshift trino clickhouse".split()
-
-DUCKDB = {
-    "text": "CAST({0} AS VARCHAR)",
-    "double": "CAST({0} AS DOUBLE)",
-    "bigint": "CAST({0} AS BIGINT)",
-    "try_double": "TRY_CAST({0} AS DOUBLE)",
-    "infinity": "CAST('Infinity' AS DOUBLE)",
-    "ln": "LN({0})",
-    "position_block": "({0} >> 6)",
-    "repeats_position": "COUNT({0}) <> BIT_COUNT(BIT_OR(CAST(1 AS BIGINT) << ({0} & 63)))",
-    "quoted": '"{0}"',
-}
+"""Spellings that sqlglot gets wrong or has no notion of. "*" stands for every engine not named."""
 
 BACKSLASHED = [["\\", "\\\\"], ["'", "\\'"], ["\n", "\\n"], ["\r", "\\r"]]
 
-# What sqlglot gets wrong or has no notion of. "*" stands for every engine not named.
 CORRECTIONS: dict[str, dict[str, object]] = {
     # Compensated, so that the last digit hardly depends on how threads share the rows.
     "sum": {"*": "SUM({0})", "duckdb": "FSUM({0})"},
@@ -66,8 +41,8 @@ CORRECTIONS: dict[str, dict[str, object]] = {
         "trino": "COUNT({0}) <> BIT_COUNT(BITWISE_OR_AGG("
         "BITWISE_LEFT_SHIFT(CAST(1 AS BIGINT), CAST(BITWISE_AND({0}, 63) AS INTEGER))), 64)",
         "clickhouse": "COUNT({0}) <> bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63))))",
-        "snowflake": "SUM(BITSHIFTLEFT(CAST(1 AS BIGINT), BITAND({0}, 31))) "
-        "<> BITOR_AGG(BITSHIFTLEFT(CAST(1 AS BIGINT), BITAND({0}, 31)))",
+        "snowflake": "SUM(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31)))) "
+        "<> BITOR_AGG(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31))))",
         "redshift": "SUM(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER)) "
         "<> BIT_OR(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER))",
     },
@@ -105,41 +80,3 @@ CORRECTIONS: dict[str, dict[str, object]] = {
         "spark databricks": [["`", "``"]],
     },
 }
-
-
-def transpiled(spelling: str, dialect: str) -> str:
-    quiet = sqlglot.ErrorLevel.IGNORE  # what it does not support has a correction
-    duckdb = spelling.format("arg0", "arg1")
-    (sql,) = sqlglot.transpile(duckdb, read="duckdb", write=dialect, unsupported_level=quiet)
-    return re.sub(r"arg(\d)", r"{\1}", sql)
-
-
-def table() -> dict[str, dict[str, object]]:
-    rows: dict[str, dict[str, object]] = {
-        name: {dialect: transpiled(spelling, dialect) for dialect in DIALECTS[1:]}
-        | {"duckdb": spelling}
-        for name, spelling in DUCKDB.items()
-    }
-    for name, corrections in CORRECTIONS.items():
-        row = rows.setdefault(name, {})
-        for dialects, spelling in corrections.items():
-            row |= dict.fromkeys(DIALECTS if dialects == "*" else dialects.split(), spelling)
-    return rows | {"name": {dialect: dialect for dialect in DIALECTS}}
-
-
-def macro() -> str:
-    lines = ["{# Written by scripts/spellings.py: edit that, and run it. #}"]
-    lines.append("{% macro spellings() %}{{ return({")
-    for name, row in table().items():
-        lines.append(f'  "{name}": {{')
-        lines += [
-            f'    "{dialect}": {json.dumps(row[dialect])},'
-            for dialect in DIALECTS
-            if dialect == "duckdb" or row[dialect] != row["duckdb"]
-        ]
-        lines.append("  },")
-    return "\n".join([*lines, "}) }}{% endmacro %}", ""])
-
-
-if __name__ == "__main__":
-    TARGET.write_text(macro())

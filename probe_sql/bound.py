@@ -1,0 +1,107 @@
+"""Turns a binding into the bound source that sql/macros/inputs/bind.sql describes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from probe_sql import roles
+from probe_sql.binding import ARRAY_PATH, Binding, check_present
+from probe_sql.engines import Engine
+from probe_sql.options import listed
+from probe_sql.tables import Table, Uses, folded, kind_of
+
+PLURALS = {"items", "itemids"}
+OF_ELEMENTS = ("rank", "score", "grade")
+
+
+def bound_source(
+    binding: Binding, slices: Sequence[str], options: Mapping[str, Any], engine: Engine
+) -> dict[str, Any]:
+    table = binding.table
+    for part in slices:
+        check_present(table, [part], "--by", engine.dialect)
+    slices = [table.column(part) or part for part in slices]
+    reach_into_arrays(binding, engine)
+    if table.typed:
+        parts = [*(part for some in binding.roles.values() for part in some), *slices]
+        computed = [p for p in parts if not table.column(p) and not engine.macros.array_path(p)]
+        table = table.typed(
+            table, Uses(binding.roles, list(slices), computed + listed(table.where))
+        )
+
+    def column(part: str) -> dict[str, Any]:
+        if part in (table.columns or ()):
+            kind = kind_of((table.columns or {})[part])
+            return {"sql": engine.macros.quoted(part), "type": kind, "simple": True, "name": part}
+        return {"sql": part, "name": part}
+
+    source = {
+        "from": table.sql,
+        "name": table.name,
+        "label": table.label,
+        "read_once": table.read_once,
+        "has_empty_lists": table.has_empty_lists,
+        "slices": list(map(column, slices)),
+        "columns": {
+            role: column(some[0])
+            if len(some) == 1
+            else {"parts": list(map(column, some)), "type": "text"}
+            for role, some in binding.roles.items()
+        },
+    }
+    source = engine.macros.unnest(source, binding.option, options.get("first_rank", 1))
+    columns = [part for one in source["columns"].values() for part in one.get("parts", [one])]
+    untyped = [one for one in columns + source["slices"] if "type" not in one]
+    types = types_of([one["sql"] for one in untyped], replace(table, sql=source["from"]), engine)
+    for one, type_name in zip(untyped, types, strict=True):
+        one["type"] = kind_of(type_name)
+    return dict(source)
+
+
+def types_of(expressions: Sequence[str], table: Table, engine: Engine) -> list[str]:
+    selected = ", ".join(f"({sql}\n) AS part_{index}" for index, sql in enumerate(expressions))
+    return list(engine.describe(table, selected).values()) if expressions else []
+
+
+def reach_into_arrays(binding: Binding, engine: Engine) -> None:
+    """If the item is in an array, rewrites the roles in it as `array[]` or `array[].field`."""
+    table, columns = binding.table, binding.table.columns or {}
+    item, *more = binding.roles.get("item", [""])
+    if more or not item or binding.option not in ("rankings", "relevance", "clicks"):
+        return
+    path = None if item in columns else ARRAY_PATH.fullmatch(item)
+    name = item if item in columns else path and table.column(path["array"])
+    is_struct = name and re.fullmatch(r"(?is)(struct|row|tuple|record).*(?<!\])", columns[name])
+    if name and not (path and is_struct):
+        array, type_name = engine.macros.quoted(name), columns[name]
+    else:
+        array, (type_name,), path = (
+            f"({item})",
+            types_of([item], table, engine) if name or not table.typed else ["text"],
+            None,
+        )
+    field = path["field"] if path else ""
+
+    kind = kind_of(type_name)
+    is_unordered = binding.option == "rankings" and not {"rank", "score"} & binding.roles.keys()
+    is_json_text = kind == "text" and (
+        path or folded(item) in PLURALS or (is_unordered and "item" not in binding.guessed)
+    )
+    if kind not in ("array", "json") and not is_json_text:
+        return
+    array = array if kind == "array" else f"json({array})"
+    binding.roles["item"] = [f"{array}[]{field}"]
+    for role in OF_ELEMENTS:
+        other = ARRAY_PATH.fullmatch("".join(binding.roles.get(role, [])))
+        if other and other["field"] and table.column(other["array"]) == name:
+            binding.roles[role] = [f"{array}[]{other['field']}"]
+        elif role in binding.guessed and binding.option == "rankings":
+            # A click column beside an array does not say which of its items was clicked.
+            del binding.roles[role]
+    if field and binding.guesses_grade and "grade" not in binding.roles:
+        names = set().union(*roles.tiers(binding.option, "grade"))
+        for sibling in [word for word in re.findall(r"\w+", type_name) if folded(word) in names][
+            :1
+        ]:
+            binding.roles["grade"] = [f"{array}[].{sibling}"]

@@ -1,0 +1,57 @@
+"""How each engine turns an array into rows, keeping a row for an empty one."""
+
+ARRAYS: dict[str, dict[str, object]] = {
+    # {0} is the table and {1} the array. It gains list_element, and list_place.
+    "unnested": {
+        "duckdb": "(SELECT *, UNNEST(CASE WHEN LEN({1}) > 0 THEN {1} ELSE [NULL] END) AS list_element, "
+        "UNNEST(RANGE(1, LEN({1}) + 1)) AS list_place FROM {0}) AS source",
+        "postgres": "{0} LEFT JOIN LATERAL UNNEST({1}) WITH ORDINALITY "
+        "AS e (list_element, list_place) ON TRUE",
+        "trino": "{0} LEFT JOIN UNNEST(TRANSFORM({1}, x -> ROW(x))) WITH ORDINALITY "
+        "AS e (list_element, list_place) ON TRUE",
+        "spark databricks": "{0} LATERAL VIEW OUTER POSEXPLODE({1}) e AS list_place, list_element",
+        "bigquery": "{0} LEFT JOIN UNNEST({1}) AS list_element WITH OFFSET AS list_place",
+        "snowflake": "{0}, LATERAL FLATTEN(INPUT => {1}, OUTER => TRUE) AS e",
+        "clickhouse": "{0} LEFT ARRAY JOIN {1} AS list_element, arrayEnumerate({1}) AS list_place",
+        "redshift": "(SELECT *, {1} AS list_array FROM {0}) AS source "
+        "LEFT JOIN source.list_array AS list_element AT list_place ON TRUE",
+    },
+    # From 1, and NULL for an empty array.
+    "place": {
+        "*": "list_place + 1",
+        "duckdb postgres trino": "list_place",
+        "snowflake": "e.index + 1",
+        "clickhouse": "NULLIF(list_place, 0)",
+    },
+    # {0} is empty, or the path of a field, such as ".doc.id".
+    "element": {
+        "*": "list_element{0}",
+        "clickhouse": "CASE WHEN list_place > 0 THEN list_element{0} END",
+        "snowflake": "CAST(GET_PATH(OBJECT_CONSTRUCT('e', e.value), 'e{0}') AS VARCHAR)",
+        "redshift": "CAST(list_element{0} AS VARCHAR(MAX))",
+    },
+    # JSON text as an array of JSON values. pandas writes its lists with single quotes.
+    "json_array": {
+        "duckdb": "JSON_EXTRACT(CASE WHEN JSON_VALID({0}) THEN CAST({0} AS VARCHAR) "
+        "ELSE CAST(TO_JSON(TRY_CAST({0} AS VARCHAR[])) AS VARCHAR) END, '$[*]')",
+        "postgres": "ARRAY(SELECT JSONB_ARRAY_ELEMENTS(CAST(NULLIF(NULLIF(CAST({0} AS TEXT), ''), 'null') AS JSONB)))",
+        "trino": "TRY_CAST(JSON_EXTRACT({0}, '$') AS ARRAY(JSON))",
+        "spark databricks": "FROM_JSON(CAST({0} AS STRING), 'ARRAY<STRING>')",
+        "bigquery": "JSON_QUERY_ARRAY({0})",
+        "snowflake": "AS_ARRAY(TRY_PARSE_JSON(CAST({0} AS VARCHAR)))",
+        "clickhouse": "JSONExtractArrayRaw(COALESCE({0}, ''))",
+        "redshift": "JSON_PARSE(NULLIF({0}, ''))",
+    },
+    # Empty where `element` serves for JSON too.
+    "json_element": {
+        "*": "",
+        "duckdb": "JSON_EXTRACT_STRING(list_element, '${0}')",
+        "postgres": "JSONB_PATH_QUERY_FIRST(list_element, '${0}') #>> '{{}}'",
+        "trino": "JSON_EXTRACT_SCALAR(list_element, '${0}')",
+        "spark databricks": "CASE WHEN '{0}' = '' THEN list_element ELSE GET_JSON_OBJECT(list_element, '${0}') END",
+        "bigquery": "JSON_VALUE(list_element, '${0}')",
+        "clickhouse": "NULLIF(JSON_VALUE(list_element, '${0}'), 'null')",
+    },
+    # PostgreSQL would spread an array of rows over several columns.
+    "objects_as_json": {"*": "", "postgres": "TO_JSONB({0})"},
+}
