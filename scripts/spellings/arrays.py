@@ -38,7 +38,7 @@ ARRAYS: dict[str, dict[str, object]] = {
         "trino": "TRY_CAST(JSON_EXTRACT({0}, '$') AS ARRAY(JSON))",
         "spark databricks": "FROM_JSON(CAST({0} AS STRING), 'ARRAY<STRING>')",
         "bigquery": "JSON_QUERY_ARRAY({0})",
-        "snowflake": "AS_ARRAY(TRY_PARSE_JSON(CAST({0} AS VARCHAR)))",
+        "snowflake": "TRY_PARSE_JSON(CAST({0} AS VARCHAR))",
         "clickhouse": "JSONExtractArrayRaw(COALESCE({0}, ''))",
         "redshift": "JSON_PARSE(NULLIF({0}, ''))",
     },

@@ -15,7 +15,7 @@ TIMES: dict[str, dict[str, object]] = {
         "*": "{0}",
         "trino": "WITH_TIMEZONE({0}, 'UTC')",
         "spark databricks": "CAST(CAST({0} AS STRING) || 'Z' AS TIMESTAMP)",
-        "bigquery": "TIMESTAMP({0})",
+        "bigquery": "TIMESTAMP({0}, 'UTC')",
     },
     # Of ISO 8601 text with a T and a zone; NULL for other text.
     "parsed_instant": {
@@ -27,16 +27,18 @@ TIMES: dict[str, dict[str, object]] = {
         "snowflake": "TRY_CAST({0} AS TIMESTAMPTZ)",
         "clickhouse": "parseDateTime64BestEffortOrNull({0}, 6, 'UTC')",
     },
-    # Where an instant prints in the session's zone without saying so: a test for one of unknown
-    # type, and its text read back in that zone.
+    # Where an instant does not print as ISO 8601 with an offset: a test for one of unknown
+    # type, and its text read back as the engine wrote it.
     "is_instant": {
         "*": "",
         "spark databricks": "TYPEOF({0}) = 'timestamp'",
+        "trino": "TYPEOF({0}) LIKE '%with time zone'",
         "clickhouse": "toTypeName({0}) LIKE '%DateTime%'",
     },
     "session_instant": {
         "*": "",
         "spark databricks": "TRY_CAST(CAST({0} AS STRING) AS TIMESTAMP)",
+        "trino": "TRY_CAST(CAST({0} AS VARCHAR) AS TIMESTAMP(6) WITH TIME ZONE)",
         "clickhouse": "CAST({0} AS Nullable(DateTime64(6)))",
     },
     # {0} is a time in UTC, as 2026-03-01 09:00:00.
@@ -60,7 +62,7 @@ TIMES: dict[str, dict[str, object]] = {
         "redshift": "EXTRACT(EPOCH FROM CONVERT_TIMEZONE({1}, TIMESTAMP 'epoch' + {0} * INTERVAL '1 second'))",
         "trino": "TO_UNIXTIME(WITH_TIMEZONE(CAST(FROM_UNIXTIME({0}, {1}) AS TIMESTAMP), 'UTC'))",
         "spark databricks": "UNIX_SECONDS(FROM_UTC_TIMESTAMP(TIMESTAMP_SECONDS({0}), {1}))",
-        "bigquery": "UNIX_SECONDS(TIMESTAMP(DATETIME(TIMESTAMP_SECONDS({0}), {1})))",
+        "bigquery": "UNIX_SECONDS(TIMESTAMP(DATETIME(TIMESTAMP_SECONDS({0}), {1}), 'UTC'))",
         "snowflake": "DATE_PART(EPOCH_SECOND, CONVERT_TIMEZONE('UTC', {1}, TO_TIMESTAMP_NTZ({0})))",
         "clickhouse": "({0} + timeZoneOffset(toDateTime64({0}, 0, {1})))",
     },

@@ -65,12 +65,21 @@ class BigQuery(Backend):
             simple_catalog=catalog.build(),
             table_content=contents,
         )
-        columns = [(c.name, *BY_KIND[c.type.type_kind]) for c in response.prepared.columns]
+        fields = [described(column.name, column.type) for column in response.prepared.columns]
+        values = [
+            BY_KIND.get(column.type.type_kind, [None] * 2)[1]
+            for column in response.prepared.columns
+        ]
         rows = [
-            {"f": [{"v": spelt(getattr(v, c[2]))} for v, c in zip(row.cell, columns, strict=True)]}
+            {
+                "f": [
+                    {"v": name and spelt(getattr(v, name))}
+                    for v, name in zip(row.cell, values, strict=True)
+                ]
+            }
             for row in getattr(response.content and response.content.table_data, "row", [])
         ]
-        return {"fields": [{"name": name, "type": of} for name, of, _ in columns]}, rows
+        return {"fields": fields}, rows
 
     def respond(self, path, query, body):
         """jobs.insert, jobs.cancel, jobs.get and jobs.getQueryResults."""
@@ -103,6 +112,12 @@ class BigQuery(Backend):
         }
         page |= {"schema": schema, "totalRows": str(len(rows)), "rows": rows[start:end]}
         return 200, page | ({"pageToken": str(end)} if end < len(rows) else {})
+
+
+def described(name, of):
+    if of.type_kind == TypeKind.TYPE_ARRAY:
+        return described(name, of.array_type.element_type) | {"mode": "REPEATED"}
+    return {"name": name, "type": BY_KIND.get(of.type_kind, [TypeKind(of.type_kind).name[5:]])[0]}
 
 
 def spelt(value):

@@ -206,7 +206,7 @@
   },
   "json_array": {
     "duckdb": "JSON_EXTRACT(CASE WHEN JSON_VALID({0}) THEN CAST({0} AS VARCHAR) ELSE CAST(TO_JSON(TRY_CAST({0} AS VARCHAR[])) AS VARCHAR) END, '$[*]')",
-    "snowflake": "AS_ARRAY(TRY_PARSE_JSON(CAST({0} AS VARCHAR)))",
+    "snowflake": "TRY_PARSE_JSON(CAST({0} AS VARCHAR))",
     "bigquery": "JSON_QUERY_ARRAY({0})",
     "databricks": "FROM_JSON(CAST({0} AS STRING), 'ARRAY<STRING>')",
     "spark": "FROM_JSON(CAST({0} AS STRING), 'ARRAY<STRING>')",
@@ -243,7 +243,7 @@
   },
   "as_utc": {
     "duckdb": "{0}",
-    "bigquery": "TIMESTAMP({0})",
+    "bigquery": "TIMESTAMP({0}, 'UTC')",
     "databricks": "CAST(CAST({0} AS STRING) || 'Z' AS TIMESTAMP)",
     "spark": "CAST(CAST({0} AS STRING) || 'Z' AS TIMESTAMP)",
     "trino": "WITH_TIMEZONE({0}, 'UTC')",
@@ -262,12 +262,14 @@
     "duckdb": "",
     "databricks": "TYPEOF({0}) = 'timestamp'",
     "spark": "TYPEOF({0}) = 'timestamp'",
+    "trino": "TYPEOF({0}) LIKE '%with time zone'",
     "clickhouse": "toTypeName({0}) LIKE '%DateTime%'",
   },
   "session_instant": {
     "duckdb": "",
     "databricks": "TRY_CAST(CAST({0} AS STRING) AS TIMESTAMP)",
     "spark": "TRY_CAST(CAST({0} AS STRING) AS TIMESTAMP)",
+    "trino": "TRY_CAST(CAST({0} AS VARCHAR) AS TIMESTAMP(6) WITH TIME ZONE)",
     "clickhouse": "CAST({0} AS Nullable(DateTime64(6)))",
   },
   "instant_literal": {
@@ -289,7 +291,7 @@
   "local_seconds": {
     "duckdb": "EPOCH(TIMEZONE({1}, TO_TIMESTAMP({0})))",
     "snowflake": "DATE_PART(EPOCH_SECOND, CONVERT_TIMEZONE('UTC', {1}, TO_TIMESTAMP_NTZ({0})))",
-    "bigquery": "UNIX_SECONDS(TIMESTAMP(DATETIME(TIMESTAMP_SECONDS({0}), {1})))",
+    "bigquery": "UNIX_SECONDS(TIMESTAMP(DATETIME(TIMESTAMP_SECONDS({0}), {1}), 'UTC'))",
     "databricks": "UNIX_SECONDS(FROM_UTC_TIMESTAMP(TIMESTAMP_SECONDS({0}), {1}))",
     "spark": "UNIX_SECONDS(FROM_UTC_TIMESTAMP(TIMESTAMP_SECONDS({0}), {1}))",
     "postgres": "EXTRACT(EPOCH FROM TO_TIMESTAMP({0}) AT TIME ZONE {1})",
