@@ -53,6 +53,33 @@ def write_arrays(folder: Path, lists: int, length: int, relevant: int) -> tuple[
     return (path,)
 
 
+def write_catalogue(folder: Path, dimensions: int) -> tuple[Path]:
+    """Ten items under each parent, and embeddings if `dimensions` is not 0."""
+    path = folder / f"catalogue-{dimensions}.parquet"
+    if not path.exists():
+        random, ids = np.random.default_rng(0), np.arange(CATALOGUE)
+        columns = {"item_id": ids, "parent": pa.array(ids // 10, mask=ids == 0)}
+        columns |= {
+            name: random.integers(500, size=CATALOGUE) for name in ("category", "age", "count")
+        }
+        if dimensions:
+            numbers = random.normal(size=CATALOGUE * dimensions).astype("float32")
+            columns["embedding"] = pa.FixedSizeListArray.from_arrays(numbers, dimensions)
+        pq.write_table(pa.table(columns), path)
+    return (path,)
+
+
+def write_scores(folder: Path, predictions: int, candidates: int) -> tuple[Path]:
+    path = folder / f"scores-{predictions}x{candidates}.parquet"
+    if not path.exists():
+        duckdb.sql(
+            f"SELECT 'e' || p % 997 AS head, 'r' || p // 997 AS relation, 'e' || p * 7 % {candidates} AS tail, "
+            "'tail' AS side, 'e' || c AS candidate, (hash(p, c) % 1000000)::FLOAT AS score "
+            f"FROM (SELECT range // {candidates} AS p, range % {candidates} AS c FROM range({predictions * candidates}))"
+        ).to_parquet(str(path))
+    return (path,)
+
+
 def write_trec(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path, Path]:
     paths = folder / f"{lists}x{length}.run", folder / f"{lists}x{length}.qrels"
     if not all(path.exists() for path in paths):

@@ -66,6 +66,34 @@ def scale(folder: Path) -> Races:
 
 
 @job
+def scores(folder: Path) -> Races:
+    def run(predictions: int) -> Contender:
+        (path,) = generated("scores", folder, predictions, 10_000)
+        flags = "--scores", path, "-m", "mrr", "--memory-limit", "2GB"
+        return ours("run", *flags, name=f"{predictions // 100} million rows", compared=False)
+
+    yield "`--scores`, `--memory-limit 2GB`", [run(500), run(5000)]
+
+
+@job
+def metrics(folder: Path) -> Races:
+    lists, truth = generated("parquet", folder, 100_000, 100, 5)
+
+    def run(metric: str, dimensions: int = 0) -> Contender:
+        (items,) = generated("catalogue", folder, dimensions)
+        flags = "--rankings", lists, "--relevance", truth, "--items", items, "--popularity", items
+        only_vectors = ["-c", "parent="] * bool(dimensions)
+        name = f"`{metric}@10`" + f", {dimensions} dimensions" * bool(dimensions)
+        return ours("run", *flags, *only_vectors, "-m", f"{metric}@10", name=name, compared=False)
+
+    plain = "ndcg f1 rbp err judged fresh_mrr soft_mrr diversity coverage novelty composite".split()
+    by_meaning = [
+        run(name, size) for name in ("soft_mrr", "diversity(on=embedding)") for size in (16, 64)
+    ]
+    yield "One metric, 100,000 × 100, a million items", [*map(run, plain), *by_meaning]
+
+
+@job
 def trec(folder: Path) -> Races:
     trec_eval = conda_program(folder, "trec_eval", "trec_eval")
     # -M 10 gives recip_rank its cutoff.

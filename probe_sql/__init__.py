@@ -1,7 +1,16 @@
 """Ranking metrics as SQL, computed where the data already is."""
 
-from probe_sql.api import compile, evaluate, install, metrics
+from probe_sql.api import compile, consistency, evaluate, install, metrics
 from probe_sql.errors import EngineError, InputError
 from probe_sql.result import Result
 
-__all__ = ["EngineError", "InputError", "Result", "compile", "evaluate", "install", "metrics"]
+__all__ = [
+    "EngineError",
+    "InputError",
+    "Result",
+    "compile",
+    "consistency",
+    "evaluate",
+    "install",
+    "metrics",
+]

@@ -7,8 +7,9 @@ from typing import Any, Unpack
 
 from probe_sql.engines import Engine, open_engine
 from probe_sql.errors import InputError
-from probe_sql.evaluation import run_job, run_sql
+from probe_sql.evaluation import fetch_job, run_job, run_sql
 from probe_sql.macros import DEFINITION, metric_files
+from probe_sql.metric_names import values
 from probe_sql.options import File, InstallOptions, Options, given
 from probe_sql.planning import plan
 from probe_sql.result import Result
@@ -41,6 +42,20 @@ def compile(template: File | None = None, /, **options: Unpack[Options]) -> str:
         if template is not None:
             return rendered(Path(template), settings, engine, [])
         return str(engine.macros.evaluate(**plan(settings, engine).arguments))
+
+
+def consistency(**options: Unpack[Options]) -> Result:
+    """How far each metric's values, and its order of the runs, move when true facts are hidden."""
+    settings = given(options)
+    settings["hide"] = values(settings.get("hide", [0.25, 0.5, 0.75]))
+    refuse_options(settings, "consistency", "by", "every", "per_query", "parts")
+    with open_engine(settings) as engine:
+        return fetch_job(plan(settings, engine), engine).up_to("kendall_tau")
+
+
+def refuse_options(options: Mapping[str, Any], command: str, *names: str) -> None:
+    for name in (name for name in names if options.get(name)):
+        raise InputError(f"--{name.replace('_', '-')} does not apply to {command}.")
 
 
 def install(connection: Any = None, **options: Unpack[InstallOptions]) -> str:

@@ -61,8 +61,8 @@ def bind(
     open_roles = []
     for role in roles.ROLES[option]:
         if role in skip:
-            # A time may be mapped for all of a team's commands, and needed by only some.
-            binding.used_keys |= {role, f"{option}.{role}"} if role == "time" else set()
+            # It may be mapped for all of a team's commands, and needed by only some.
+            binding.used_keys |= {role, f"{option}.{role}"} if role != "grade" else set()
             continue
         key = f"{option}.{role}" if f"{option}.{role}" in mapping else role
         # An unscoped mapping is for the sources that have its columns.

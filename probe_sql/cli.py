@@ -100,6 +100,15 @@ def compile(template: Path | None, **options: Any) -> None:
 
 
 @command
+@flags.job
+@flags.hiding
+@flags.output
+def consistency(**options: Any) -> None:
+    """Measure how metrics move when true facts are missing from a graph."""
+    show(api.consistency, **options)
+
+
+@command
 @flags.engine
 @flags.installing
 def install(**options: Any) -> None:

@@ -11,11 +11,12 @@ from probe_sql.errors import InputError
 DEFAULT_FILE = Path("probe.toml")
 FLAG_NAMES = {"metric": "metrics", "m": "metrics", "column": "columns", "c": "columns"}
 FLAG_NAMES |= {"var": "vars", "o": "output"}
-PATHS = "rankings relevance clicks ranks train known graph popularity macros connection".split()
+PATHS = "rankings relevance clicks ranks scores items train known graph popularity macros connection".split()
 # What each flag takes the place of in the file, besides its own value.
 DISPLACES = {
-    "rankings": "ranks graph train known side",
-    "ranks": "rankings relevance clicks queries",
+    "rankings": "ranks scores graph train known side",
+    "ranks": "rankings scores relevance clicks queries",
+    "scores": "rankings ranks relevance clicks queries",
     "relevance": "clicks",
     "clicks": "relevance",
     "graph": "train known",

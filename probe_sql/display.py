@@ -26,14 +26,14 @@ def widened(result: Result) -> tuple[list[str], list[list[str]], int]:
             rows.append((about, {}, {}))
         _, values, counts = rows[-1]
         values[metric] = decimal(row.pop("value"))
-        counts["predictions" if metric.startswith("probe(") else "n"] = f"{row.pop('n'):,}"
+        counts[count_name(metric)] = f"{row.pop('n'):,}"
         if "skipped" in row:
             counts["skipped"] = f"{row.pop('skipped'):,}"
         values |= {f"{metric} {name}": decimal(value) for name, value in row.items()}
-    if all(c.get("predictions") == c.get("n", c.get("predictions")) for _, _, c in rows):
-        for _, _, counts in rows:
-            counts["n"] = counts.pop("predictions")
-    counted = [name for name in ("n", "predictions", "skipped") if name in rows[0][2]]
+    # A count is shown once, however many metrics share it.
+    names = sorted(rows[0][2], key=lambda name: (name != "n", name == "skipped"))
+    distinct = {(name == "skipped", *(c[name] for *_, c in rows)): name for name in names[::-1]}
+    counted = [name for name in names if name in distinct.values()]
     cells = [
         [
             *("(empty)" if key is None else str(key) for key in about),
@@ -42,7 +42,14 @@ def widened(result: Result) -> tuple[list[str], list[list[str]], int]:
         ]
         for about, values, counts in rows
     ]
-    return [*result.columns[:keys], *rows[0][1], *counted], cells, keys
+    return [*result.columns[:keys], *rows[0][1], "n", *counted[1:]], cells, keys
+
+
+def count_name(metric: str) -> str:
+    """Some metrics count other things than the queries, or leave some out."""
+    family = re.split(r"[(@]", metric)[0]
+    leaves_out = family in ("diversity", "novelty", "avg_popularity")
+    return "predictions" if family == "probe" else f"n of {metric}" if leaves_out else "n"
 
 
 def as_text(cell: Any) -> str:

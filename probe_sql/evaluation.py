@@ -1,22 +1,39 @@
 """Runs one evaluation: plans it, fetches its rows, and refuses if they report a problem."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from probe_sql.engines import Engine
 from probe_sql.engines.base import Rows
 from probe_sql.errors import InputError
 from probe_sql.notes import count_notes
-from probe_sql.planning import plan
+from probe_sql.planning import Plan, plan
 from probe_sql.result import Result
 
 
-def run_job(options: Mapping[str, Any], engine: Engine) -> Result:
-    planned = plan(options, engine)
+@dataclass
+class Fetched:
+    """A job's statement, and its rows, none of which has a problem."""
+
+    job: Mapping[str, Any]
+    sql: str
+    columns: list[str]
+    rows: Rows
+    notes: list[str]
+
+    def up_to(self, last: str, is_long: bool = False) -> Result:
+        """The statement ends with columns that are only for the notes."""
+        width = self.columns.index(last) + 1
+        notes = self.notes + count_notes(self.columns, self.rows, width)
+        return Result(
+            self.columns[:width], [row[:width] for row in self.rows], self.sql, notes, is_long
+        )
+
+
+def fetch_job(planned: Plan, engine: Engine) -> Fetched:
     job = engine.macros.job(**planned.arguments)
     sql = engine.macros.job_statement(job)
-    if options.get("dry_run") or job["step"]:
-        return run_sql(sql, planned.notes, options, engine)
     columns, rows = engine.fetch(sql)
     problem = first_problem(rows)
     if problem and engine.macros.nothing_hit() in problem:
@@ -27,14 +44,18 @@ def run_job(options: Mapping[str, Any], engine: Engine) -> Result:
     if problem:
         raise InputError(problem)
     # Engines change the case of names.
-    columns = [name.lower() for name in columns]
-    for at, piece in enumerate(job["slices"], 1 + len(job["period_keys"])):
-        columns[at] = piece["name"]
-    # The statement ends with the columns that notes are made from.
-    last = "skipped" if job["max_bad"] else "denominator" if job["parts"] else "n"
-    width = columns.index(last) + 1
-    notes = planned.notes + count_notes(columns, rows, width)
-    return Result(columns[:width], [row[:width] for row in rows], sql, notes, is_long=True)
+    slices = {piece["name"].lower(): piece["name"] for piece in job["slices"]}
+    columns = [slices.get(name.lower(), name.lower()) for name in columns]
+    return Fetched(job, sql, columns, rows, planned.notes)
+
+
+def run_job(options: Mapping[str, Any], engine: Engine) -> Result:
+    planned = plan(options, engine)
+    if options.get("dry_run") or "step" in options:
+        return run_sql(engine.macros.evaluate(**planned.arguments), planned.notes, options, engine)
+    fetched = fetch_job(planned, engine)
+    last = "skipped" if fetched.job["max_bad"] else "denominator" if fetched.job["parts"] else "n"
+    return fetched.up_to(last, is_long=True)
 
 
 def run_sql(sql: str, notes: list[str], options: Mapping[str, Any], engine: Engine) -> Result:

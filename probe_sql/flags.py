@@ -63,10 +63,13 @@ inputs = together(
     source("--relevance", help="Judgments: query, item, optional grade. Every judged query counts."),
     source("--clicks", help="Clicks: query, item, optional grade. Every served list counts."),
     source("--ranks", help="One row per prediction, with the rank of its true answer."),
+    source("--scores", help="A score for each candidate of each prediction: head, relation, tail, side, candidate, score."),
     source("--train", help="A knowledge graph's training triples, for PROBE."),
     source("--known", help="More true triples, left out of the candidates. Repeatable."),
     option("--graph", metavar="DIR", shell_complete=click.Path(file_okay=False).shell_complete, help="Short for --train DIR/train.txt --known DIR/valid.txt --known DIR/test.txt; or a schema with tables of those names."),
     source("--popularity", help="Item and a count, or one row per interaction, for PROBE."),
+    source("--items", help="The catalogue: item, and any of age, published, parent, category, embedding."),
+    option("--as-of", metavar="TIME", help="The time from which `published` gives an item's age. Default: now."),
     option("-c", "--column", "columns", multiple=True, metavar="ROLE=EXPR", callback=pairs, help="The column, columns or SQL expression for a role. Repeatable."),
     option("--encoding", multiple=True, metavar="[FILE=]NAME", help="Encoding of text files that are not Unicode, such as cp1252."),
     option("--decimal", type=choice("point", "comma"), help="The decimal mark of text files, where they leave it open."),
@@ -87,7 +90,7 @@ rules = together(
     option("--min-grade", type=float, help="The lowest relevant grade. Default: any above 0."),
     option("--first-rank", type=int, metavar="0|1", help="The number of the first position. Default: 1."),
     switch("--renumber", help="Close the gaps between positions."),
-    option("--ties", type=choice("optimistic", "pessimistic"), help="Among equal scores, put higher grades first or last. Default: by item id, as trec_eval."),
+    option("--ties", type=choice("optimistic", "pessimistic", "average"), help="Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for --scores, average."),
     option("--candidates", type=int, metavar="N", help="PROBE's number of candidates, or the size of the catalogue."),
     option("--side", type=choice("head", "tail"), help="The end that was predicted, for ranks with no side column."),
     option("--max-bad", type=float, metavar="SHARE", help="Leave out up to this share of a run's lists when they are bad. Default: refuse."),
@@ -98,7 +101,7 @@ metrics = together(
     numbers("-k", help="Cutoffs for the metrics that name none, such as 1,5,10."),
     numbers("--alpha", help="PROBE's sharpness, from -16 to 16, such as 1,0,-1."),
     numbers("--beta", help="PROBE's weight against popularity, from 0 to 8, such as 0,0.4,0.8."),
-    option("--by", multiple=True, metavar="COLUMN", help="Slice by a property of a list: a column, or NAME=EXPR. Repeatable."),
+    option("--by", multiple=True, metavar="COLUMN", help="Slice by a property of a list: a column, or NAME=EXPR; or by the targets' `popularity`. Repeatable."),
 )
 engine = together(
     option("--dialect", type=choice(*DIALECTS), help="The engine. Default: what --connection implies, else duckdb."),
@@ -115,6 +118,10 @@ breakdown = together(
     switch("--per-query", help="One row for each query."),
     switch("--parts", help="Add each value's numerator and denominator."),
     option("--step", metavar="NAME", help="Give the rows of one step of the statement, such as hits."),
+)
+hiding = together(
+    numbers("--hide", help="Shares of the evaluated facts to hide. Default: 0.25,0.5,0.75."),
+    option("--repeats", type=int, metavar="N", help="Random choices for each share. Default: 10."),
 )
 bill = switch("--dry-run", help="On BigQuery: give the bytes that it would bill, and compute nothing.")
 installing = together(

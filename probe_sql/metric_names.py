@@ -44,7 +44,9 @@ def chosen_metrics(options: Mapping[str, Any], engine: Engine) -> list[Metric]:
         for (macro, _), grid in zip(calls, grids, strict=True)
         for cell in product(*grid.values())
     ]
-    return [metric | {"if_possible": optional and "alpha" in metric} for metric in metrics]
+    return [
+        metric | {"if_possible": optional and metric["over"] == "predictions"} for metric in metrics
+    ]
 
 
 def parsed(

@@ -30,6 +30,11 @@ class Options(InstallOptions, total=False):
     relevance: Source
     clicks: Source
     ranks: Source
+    scores: Source
+    items: Source
+    as_of: str | date
+    hide: Numbers
+    repeats: int
     train: Source
     known: Source
     graph: Source
@@ -88,6 +93,7 @@ MOMENT = (
 PARSERS: dict[str, tuple[Callable[[str], object], str]] = {
     "since": MOMENT,
     "until": MOMENT,
+    "as_of": MOMENT,
     "timezone": (ZoneInfo, "a time zone such as Europe/Berlin"),
     "decimal": (("point", "comma").index, "point or comma"),
     "date_order": (("dmy", "mdy").index, "dmy or mdy"),
@@ -95,7 +101,7 @@ PARSERS: dict[str, tuple[Callable[[str], object], str]] = {
 # These reach the macros as they are.
 MACRO_OPTIONS = (
     "where queries min_grade first_rank renumber ties candidates side max_bad allow_unmatched "
-    "per_query parts step since until last every timezone sample seed"
+    "per_query parts step since until last every timezone sample seed as_of hide repeats"
 ).split()
 
 

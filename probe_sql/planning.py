@@ -18,7 +18,7 @@ from probe_sql.options import MACRO_OPTIONS, listed
 from probe_sql.sources import TABLE_NAME, named_sources, open_table
 from probe_sql.tables import folded
 
-RUN_OPTIONS = ("rankings", "ranks")
+RUN_OPTIONS = ("rankings", "ranks", "scores")
 TIME_OPTIONS = {"since", "until", "last", "every"}
 REPEATABLE = (*RUN_OPTIONS, "known")
 
@@ -55,14 +55,17 @@ def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
         # A log that is its own table of clicks has no item where there was no click.
         if found.option == "clicks" and found.table.sql == bindings[0].table.sql:
             found.table.has_empty_lists = True
-        if found.option == "ranks" and "train" in options and engine.reads_files:
+        if found.option in ("ranks", "scores") and "train" in options and engine.reads_files:
             name_the_ids(found, Path(str(listed(options["train"])[0])).parent, engine)
+    # With a source of popularity, that slice is no column: the macros make its buckets.
+    has_buckets = options.keys() & {"popularity", "train"}
+    read = [sql for sql in slices.values() if not (has_buckets and sql.lower() == "popularity")]
     notes = []
     for found in bindings:
         table, is_run = found.table, found.option in RUN_OPTIONS
         source = {"from": table.sql, "name": table.name, "label": table.label}
         if table.columns is not None:
-            source = bound_source(found, list(slices.values()) if is_run else [], options, engine)
+            source = bound_source(found, read if is_run else [], options, engine)
             notes += [*table.notes, found.describe()]
         if found.option in REPEATABLE:
             arguments.setdefault(found.option, []).append(source)
@@ -120,6 +123,8 @@ def bind_option(
     skip = {"grade"} if separate_truth else set()
     if not options.keys() & ({"since"} if option == "clicks" else TIME_OPTIONS):
         skip.add("time")
+    if not options.keys() & {"scores", "hide"}:
+        skip.add("seed")
     reading = Reading(
         option,
         mapping,

@@ -18,14 +18,17 @@ NAMES = {
     "weight": "",
 }
 TRIPLE = ["head", "relation", "tail"]
+OF_A_RUN = ["run", "seed", "time", "weight"]
 ROLES = {
-    "rankings": ["query", "item", "rank", "score", "grade", "run", "time", "weight", "candidates"],
+    "rankings": ["query", "item", "rank", "score", "grade", "candidates", *OF_A_RUN],
     "relevance": ["query", "item", "grade", "event"],
     "clicks": ["query", "item", "grade", "event", "time"],
-    "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", "run", "time", "weight"],
+    "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", *OF_A_RUN],
+    "scores": [*TRIPLE, "side", "candidate", "score", *OF_A_RUN],
     "train": TRIPLE,
     "known": TRIPLE,
     "popularity": ["item", "popularity"],
+    "items": ["item", "age", "published", "parent", "category", "embedding"],
 }
 REQUIRED = {
     "rankings": ["query", "item"],
@@ -35,8 +38,11 @@ REQUIRED = {
     "train": TRIPLE,
     "known": TRIPLE,
     "popularity": ["item"],
+    "items": ["item"],
+    "scores": [*TRIPLE, "candidate", "score"],
 }
-NUMERIC = {"rank", "score", "grade", "weight", "candidates", "popularity"}
+NUMERIC = {"rank", "score", "grade", "weight", "candidates", "popularity", "age"}
+TIMES = {"time", "published"}
 COMPOUND = {"query", "item", "run"}
 
 

@@ -32,6 +32,7 @@ def list_metrics(positions, last, grades, k=None, min_grade=None):
     size, depth = len(relevant), k or last
     every_hit = sorted(positions[item] for item in relevant if item in positions)
     hits = [position for position in every_hit if position <= depth]
+    top = sorted((p, item) for item, p in positions.items() if p <= depth)
     precisions = sum(number / position for number, position in enumerate(hits, 1))
 
     def share(part, whole):
@@ -57,6 +58,10 @@ def list_metrics(positions, last, grades, k=None, min_grade=None):
         "map(divisor=min)": share(precisions, min(size, depth)),
         "ndcg": ndcg(lambda grade: grade),
         "ndcg(gain=exp)": ndcg(lambda grade: 2**grade - 1),
+        "f1": share(2 * len(hits), depth + size),
+        "rbp(p=0.5)": sum(0.5**position for position in hits),
+        "err(max_grade=3)": expected_reciprocal_rank(top, grades, 3),
+        "judged": share(sum(item in grades for _, item in top), len(top)),
         "ndcg(discount=clipped)": ndcg(lambda grade: grade, lambda p: log2(max(p, 2))),
     }
     if k:
@@ -70,6 +75,15 @@ def list_metrics(positions, last, grades, k=None, min_grade=None):
             sum(1 - share(min(above, size), min(len(wrong), size)) for above in wrong_above), size
         )
     return values
+
+
+def expected_reciprocal_rank(top, grades, max_grade):
+    value, goes_on = 0, 1
+    for position, item in top:
+        stops = (2 ** max(grades.get(item, 0), 0) - 1) / 2**max_grade
+        value += goes_on * stops / position
+        goes_on *= 1 - stops
+    return value
 
 
 def probe_score(rank, candidates, alpha):

@@ -13,7 +13,7 @@ class Trino(Warehouse):
         "Give --connection trino://USER@HOST:PORT/CATALOG/SCHEMA, with TRINO_PASSWORD set, "
         "?access_token=JWT or ?external_authentication=true if it asks who you are."
     )
-    input_faults = r"type=USER_ERROR, name=(?!PERMISSION_DENIED|USER_CANCELED)"
+    input_faults = r"type=USER_ERROR, name=(?!PERMISSION_DENIED|USER_CANCELED|QUERY_HAS_TOO)"
 
     def connect(self, address: Address) -> Any:
         from trino import auth, dbapi

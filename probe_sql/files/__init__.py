@@ -63,7 +63,9 @@ def open_files(text: str, paths: list[Path], reading: Reading, engine: Engine) -
     table.read_once = True
     files = {path: readable(path, file, reading.encodings, engine) for path, file in files.items()}
     path, file = next(iter(files.items()))
-    if {".json", ".jsonl", ".ndjson"} & set(path.suffixes) or JSON_START.match(start_of(file, 4096)):
+    if {".json", ".jsonl", ".ndjson"} & set(path.suffixes) or JSON_START.match(
+        start_of(file, 4096)
+    ):
         from probe_sql.files.json_files import open_json
 
         return open_json(table, list(files.values()), reading, engine)

@@ -35,7 +35,7 @@ def typed(
     uses: Uses,
 ) -> Table:
     columns = [name for name, of in (table.columns or {}).items() if of == "VARCHAR"]
-    for name in set(uses.roles.get("time", [])) & set(columns):
+    for name in {name for role in roles.TIMES for name in uses.roles.get(role, [])} & set(columns):
         if iso := iso_time(table, name, samples.get(name, ()), reading.date_order, engine):
             table = replace(
                 table, sql=f"(SELECT * REPLACE ({iso} AS {quoted(name)}) FROM {table.sql})"
@@ -46,7 +46,7 @@ def typed(
 
     by_role = [(role, part) for role, parts in uses.roles.items() for part in parts]
     numeric = {part for role, part in by_role if role in roles.NUMERIC and part in columns}
-    ids = {part for role, part in by_role if role not in {*roles.NUMERIC, "time"}} | set(
+    ids = {part for role, part in by_role if role not in roles.NUMERIC | roles.TIMES} | set(
         uses.slices
     )
     computed, operands, texts = (

@@ -6,7 +6,7 @@ from probe_sql.binding import Binding
 from probe_sql.engines import Engine
 from probe_sql.files.reading import quoted
 
-ROLES = {"entities.dict": ("head", "tail"), "relations.dict": ("relation",)}
+ROLES = {"entities.dict": ("head", "tail", "candidate"), "relations.dict": ("relation",)}
 
 
 def name_the_ids(binding: Binding, folder: Path, engine: Engine) -> None:

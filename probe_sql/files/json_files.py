@@ -101,7 +101,8 @@ def by_column(objects: str, keys: list[str], label: str) -> str:
 
 def by_query(objects: str, value: str, start: bytes) -> str:
     """Each query has an object of items and their values, or an array of items."""
-    queries = f"SELECT trim(unnest(json_keys(json))) AS query_id, unnest(json -> '$.*') AS list FROM {objects}"
+    pairs = "trim(unnest(json_keys(json))) AS query_id, unnest(json -> '$.*') AS list"
+    queries = f"SELECT {pairs} FROM {objects}"
     if re.match(rb'[^{]*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\[', start):
         return f"(SELECT query_id, list ->> '$[*]' AS item_ids FROM ({queries}))"
     items = "CASE WHEN list <> '{}' THEN json_keys(list) ELSE [NULL] END"

@@ -52,6 +52,30 @@ ARRAYS: dict[str, dict[str, object]] = {
         "bigquery": "JSON_VALUE(list_element, '${0}')",
         "clickhouse": "NULLIF(JSON_VALUE(list_element, '${0}'), 'null')",
     },
+    "vector": {
+        "*": "{0}",
+        "duckdb": "CAST({0} AS DOUBLE[])",
+        "postgres": "CAST({0} AS DOUBLE PRECISION[])",
+        "trino": "CAST({0} AS ARRAY(DOUBLE))",
+        "spark databricks": "CAST({0} AS ARRAY<DOUBLE>)",
+        "clickhouse": "CAST({0} AS Array(Float64))",
+    },
+    "vector_size": {
+        "*": "CARDINALITY({0})",
+        "duckdb": "LEN({0})",
+        "bigquery": "ARRAY_LENGTH({0})",
+        "clickhouse": "length({0})",
+    },
+    # Empty where it would need the number of dimensions in the statement.
+    "dot": {
+        "*": "",
+        "duckdb": "LIST_DOT_PRODUCT({0}, {1})",
+        "postgres": "(SELECT SUM(v.x * v.y) FROM UNNEST({0}, {1}) AS v (x, y))",
+        "trino": "REDUCE(ZIP_WITH({0}, {1}, (x, y) -> x * y), 0e0, (s, x) -> s + x, s -> s)",
+        "spark databricks": "AGGREGATE(ZIP_WITH({0}, {1}, (x, y) -> x * y), 0e0, (s, x) -> s + x)",
+        "bigquery": "(SELECT SUM(x * {1}[OFFSET(place)]) FROM UNNEST({0}) AS x WITH OFFSET AS place)",
+        "clickhouse": "arraySum(arrayMap((x, y) -> x * y, {0}, arrayResize({1}, length({0}))))",
+    },
     # PostgreSQL would spread an array of rows over several columns.
     "objects_as_json": {"*": "", "postgres": "TO_JSONB({0})"},
 }

@@ -64,6 +64,9 @@ CORRECTIONS: dict[str, dict[str, object]] = {
         # These have no such function, but do quote a text that is no number.
         "postgres redshift snowflake": "CAST({0} || CASE WHEN {1} THEN '' END AS DOUBLE PRECISION)",
     },
+    # Of the distance at which a hierarchy is searched for cycles. Each doubles the work where a
+    # step is computed again wherever it is named.
+    "doublings": {"*": 1, "duckdb postgres": 7},
     "rows": {"*": "values", "bigquery": "structs", "clickhouse": "function", "redshift": "union"},
     "case_of_names": {"*": "kept", "snowflake": "upper", "postgres redshift": "lower"},
     "text_escapes": {

@@ -7,18 +7,21 @@
   {% set audit = probe_sql.list_audit(job) if job.shape == 'rankings' else {'sums': {}, 'counts': {}, 'mistakes': [], 'checks': []} %}
   {% if job.popularity %}{% do audit.checks.append('popularity_checks') %}{% endif %}
   {% if job.triples %}{% do audit.checks.append('graph_checks') %}{% endif %}
+  {% if job.catalogue %}{% do audit.checks.extend(['item_checks'] + ['cycle_checks'] * ('parent' in job.attributes)) %}{% endif %}
+  {% set scored = probe_sql.with_scenarios(job) if job.hide else job %}
   {% set sql %}
 {% for table in job.tables if table.assumed %}
 -- The columns of --{{ table.option }} were not seen, so are assumed to be: {{ table.assumed | join(', ') }}.
 {% endfor %}
 WITH
-{{ probe_sql.list_steps(job) if job.shape == 'rankings' else probe_sql.rank_steps(job) }}
-{{ probe_sql.probe_totals(job) if job.probes else '' }}
-{{ probe_sql.totals(job, audit) }}
-{{ probe_sql.checked_totals(job, audit) }}
-{{ probe_sql.parts(job, audit) }}
+{{ probe_sql.list_steps(job) if job.shape == 'rankings' else probe_sql.rank_steps(job, scored) }}
+{{ probe_sql.probe_totals(scored) if job.probes else '' }}
+{{ probe_sql.totals(scored, audit) }}
+{{ probe_sql.checked_totals(scored, audit) }}
+{{ probe_sql.parts(scored, audit) }}
+{{ probe_sql.select_consistency(scored) if job.hide else probe_sql.select_values(job, audit) }}
   {% endset %}
-  {{ return(probe_sql.tidy(probe_sql.up_to_step(sql, job.step) if job.step else sql ~ probe_sql.select_values(job, audit))) }}
+  {{ return(probe_sql.tidy(probe_sql.up_to_step(sql, job.step) if job.step else sql)) }}
 {% endmacro %}
 
 {% macro up_to_step(steps, name) %}
@@ -32,27 +35,35 @@ WITH
 {# The steps that read the user's tables come first, so that no step's name can hide one of them. #}
 {% macro list_steps(job) %}
 {{ probe_sql.ranking_rows(job) }}
+{{ probe_sql.item_rows(job) if job.catalogue else '' }}
 {{ probe_sql.item_popularity(job) if job.popularity else '' }}
 {{ probe_sql.separate_truth(job) if job.truth else '' }}
 {{ probe_sql.latest_lists(job) if job.last else '' }}
 {{ probe_sql.inline_truth(job) if not job.truth else '' }}
+{{ probe_sql.item_steps(job) if job.catalogue else '' }}
 {{ probe_sql.names(job) }}
 {{ probe_sql.lists(job) }}
 {{ probe_sql.expected(job) if probe_sql.expected_step(job) == 'expected' else '' }}
 {{ probe_sql.sorted_positions(job) if job.sorted else probe_sql.logged_positions(job) }}
 {{ probe_sql.list_hits(job) }}
+{{ probe_sql.shown(job) if job.reads_shown else '' }}
 {{ probe_sql.list_queries(job) }}
+{{ probe_sql.coverage_totals(job) if job.coverages else '' }}
 {{ probe_sql.list_predictions(job) if job.probes else '' }}
 {% endmacro %}
 
-{% macro rank_steps(job) %}
+{% macro rank_steps(job, scored) %}
 {{ probe_sql.rank_rows(job) }}
+{{ probe_sql.item_rows(job) if job.catalogue else '' }}
 {{ probe_sql.item_popularity(job) if job.popularity else '' }}
 {{ probe_sql.graph_steps(job) if job.triples else '' }}
+{{ probe_sql.item_steps(job) if job.catalogue else '' }}
 {{ probe_sql.names(job) }}
+{{ probe_sql.ranks_from_scores(job) if job.from_scores else '' }}
 {{ probe_sql.ranked(job) }}
-{{ probe_sql.rank_queries(job) }}
-{{ probe_sql.rank_predictions(job) if job.probes else '' }}
+{{ probe_sql.hidden_ranks(job) if job.hide else '' }}
+{{ probe_sql.rank_queries(scored) }}
+{{ probe_sql.rank_predictions(scored) if job.probes else '' }}
 {% endmacro %}
 
 {% macro names(job) %}

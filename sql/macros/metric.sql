@@ -1,15 +1,22 @@
 {#
-  A metric is a name and two aggregates over the `hits` of one query, aliased h. Its value is
+  A metric is a name and two aggregates over the rows of one query. Its value is
   Σ weight · numerator / Σ weight · denominator over queries. A NULL aggregate counts as 0.
-  `parameters` maps each name to (value, default).
+
+    parameters  each name, as (value, default)
+    over        'hits' (lists/hits.sql, aliased h), or 'shown' (items/shown.sql, aliased s)
+    above       more columns of `hits`: each sums its expression, on t, over the judged items shown higher
+    max_grade   a higher grade is refused
+    is_rank     it is a rank: lower is better, and a miss is refused
+    bounded     it lies between 0 and 1
+    exponential its value is e to the power of the ratio
 #}
-{% macro define_metric(name, k, numerator, denominator=none, parameters={}, max_grade=none) %}
+{% macro define_metric(name, k, numerator, denominator=none, parameters={}, over='hits', above={},
+  max_grade=none, is_rank=false, bounded=true, exponential=false) %}
+  {% do probe_sql.check_choice(name ~ ': over', over, ['hits', 'shown']) %}
   {{ return({
-    'name': probe_sql.metric_name(name, k, parameters),
-    'k': k,
-    'numerator': numerator | trim,
-    'denominator': denominator,
-    'max_grade': max_grade,
+    'name': probe_sql.metric_name(name, k, parameters), 'k': k, 'over': over,
+    'numerator': numerator | trim, 'denominator': denominator, 'above': above, 'max_grade': max_grade,
+    'is_rank': is_rank, 'bounded': bounded and not is_rank, 'exponential': exponential,
   }) }}
 {% endmacro %}
 
@@ -38,39 +45,4 @@
   {% if value is not number or value is boolean or not low <= value <= high %}
     {{ probe_sql.refuse(what ~ ' is a number from ' ~ low ~ ' to ' ~ high ~ ', not "' ~ value ~ '".') }}
   {% endif %}
-{% endmacro %}
-
-{% macro within(k, position='h.position') %}
-  {{ return(position ~ (' <= ' ~ k if k else ' IS NOT NULL')) }}
-{% endmacro %}
-
-{# A relevant item that the list shows within the cutoff. #}
-{% macro is_hit(k) %}{{ return('h.relevant AND ' ~ probe_sql.within(k)) }}{% endmacro %}
-
-{% macro hit_count(k) %}{{ return('COUNT(CASE WHEN %s THEN 1 END)' | format(probe_sql.is_hit(k))) }}{% endmacro %}
-
-{% macro relevant_items() %}{{ return('COUNT(CASE WHEN h.relevant THEN 1 END)') }}{% endmacro %}
-
-{# Where a formula needs k and there is no cutoff, it is the list's last position. #}
-{% macro cutoff(k) %}{{ return(k or 'MAX(h.last_position)') }}{% endmacro %}
-
-{# What a count or a sum over the hits is divided by. #}
-{% macro divisor(metric, name, choices, k) %}
-  {% do probe_sql.check_choice(metric ~ ': divisor', name, choices) %}
-  {{ return({
-    'k': probe_sql.cutoff(k),
-    'relevant': probe_sql.relevant_items(),
-    'min': probe_sql.smaller(probe_sql.relevant_items(), probe_sql.cutoff(k)),
-    'shown': probe_sql.smaller('MAX(h.last_position)', probe_sql.cutoff(k)),
-  }[name]) }}
-{% endmacro %}
-
-{% macro metric_aggregates(job) %}
-    {% for metric in job.aggregates %}
-    -- {{ metric.name }}
-    {{ metric.numerator }} AS numerator_{{ metric.no }},
-    {% if metric.denominator %}
-    {{ metric.denominator }} AS denominator_{{ metric.no }},
-    {% endif %}
-    {% endfor %}
 {% endmacro %}

@@ -31,6 +31,7 @@ query.max-hash-partition-count=1
 query.min-hash-partition-count=1
 query.max-length=20000000
 query.max-history=20
+query.max-stage-count=400
 """
 
 

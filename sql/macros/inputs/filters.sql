@@ -41,13 +41,16 @@
 {# By a hash that every engine computes alike. A row with no query passes, to be reported. #}
 {% macro in_sample(job, query) %}
   {% if job.sample is none %}{{ return([]) }}{% endif %}
-  {{ return(['COALESCE(%s, TRUE)' | format(probe_sql.hash_below(job.seed, probe_sql.text(query), job.sample))]) }}
+  {{ return(['COALESCE(%s, TRUE)' | format(
+    probe_sql.spell('byte_order', probe_sql.hash_of(job.seed, probe_sql.text(query))) ~ ' < ' ~ probe_sql.hash_limit(job.sample))]) }}
 {% endmacro %}
 
-{% macro hash_below(seed, text, share) %}
-  {% set digest = probe_sql.spell('md5', probe_sql.literal(seed ~ ':') ~ ' || ' ~ text) %}
-  {{ return("%s < '%08x'" | format(probe_sql.spell('byte_order', 'SUBSTR(%s, 1, 8)' | format(digest)), (share * 2 ** 32) | int)) }}
+{% macro hash_of(seed, text) %}
+  {{ return('SUBSTR(%s, 1, 8)' | format(probe_sql.spell('md5', probe_sql.literal(seed ~ ':') ~ ' || ' ~ text))) }}
 {% endmacro %}
+
+{# This share of the hashes is below it. #}
+{% macro hash_limit(share) %}{{ return("'%08x'" | format((share * 2 ** 32) | int)) }}{% endmacro %}
 
 {# Those with no time come first, so that they are reported. #}
 {% macro latest_first(job, table, time, tie_breakers) %}

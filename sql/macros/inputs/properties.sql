@@ -1,10 +1,10 @@
 {# What rankings and ranks have in common: the run, the slices, the time, the weight and the number of candidates. #}
 
 {% macro read_properties(job, table) %}
-      {% if 'run' in job.run_keys %}
-      {{ probe_sql.spell('nullable', "COALESCE(%s, '')" | format(probe_sql.as_id(table.columns.run)) if 'run' in table.columns else "''") }} AS in_run,
-      {% endif %}
-      {% for slice in job.slices %}
+      {% for key in job.seeded_run_keys if key != 'source_no' %}
+      {{ probe_sql.spell('nullable', "COALESCE(%s, '')" | format(probe_sql.as_id(table.columns[key])) if key in table.columns else "''") }} AS in_{{ key }},
+      {% endfor %}
+      {% for slice in job.read_slices %}
       {{ probe_sql.as_id(table.slices[loop.index0] if table.slices else slice, slice.integer) }} AS in_{{ slice.alias }},
       {% endfor %}
       {% if job.reads_time %}
@@ -24,7 +24,7 @@
     {% if 'source_no' in job.run_keys %}
     {{ probe_sql.bigint(source_no) }} AS source_no,
     {% endif %}
-    {% for name in (['run'] if 'run' in job.run_keys else []) + job.slices | map(attribute='alias') | list + job.time_keys %}
+    {% for name in job.seeded_run_keys | reject('eq', 'source_no') | list + job.read_slices | map(attribute='alias') | list + job.time_keys %}
     r.in_{{ name }} AS {{ name }},
     {% endfor %}
     {% for role in job.amounts %}
@@ -46,6 +46,21 @@
         THEN {{ probe_sql.message('has ' ~ role ~ ' "{}", which is not a number from ' ~ (0 if role == 'weight' else 1)
           ~ ' to 1e15 (-c ' ~ role ~ '=)', ['r.written_' ~ role]) }}
       {% endfor %}
+{% endmacro %}
+
+{# Cases for an aggregate over the rows of one list or prediction. #}
+{% macro check_constant(job, table, names) %}
+      {% for name in names %}
+      {% set low, high = 'MIN(%s.%s)' | format(table, name), 'MAX(%s.%s)' | format(table, name) %}
+      WHEN {{ low }} <> {{ high }} OR COUNT({{ table }}.{{ name }}) NOT IN (0, COUNT(*))
+        THEN {{ probe_sql.message('has more than one ' ~ job.property_names[name] ~ ' ("{}" and "{}"), which must be one value for a whole list',
+          [high, 'NULLIF(%s, %s)' | format(low, high)]) }}
+      {% endfor %}
+{% endmacro %}
+
+{% macro check_score() %}
+      WHEN r.in_item IS NOT NULL AND {{ probe_sql.outside('r.in_score', '-' ~ probe_sql.spell('infinity'), probe_sql.spell('infinity')) }}
+        THEN {{ probe_sql.message('has score "{}", which is not a number (-c score=)', ['r.written_score']) }}
 {% endmacro %}
 
 {# Why a rank that is written down cannot be a position. #}

@@ -1,54 +1,61 @@
-{# Numbers the metrics, and works out which steps and sources they need. #}
+{#
+  Numbers the metrics, and sorts them by what they are computed over:
+    aggregates  'hits' or 'shown'; the components of a composite are among them
+    probes      'predictions'
+    coverages   'catalogue'
+    composites  'metrics'
+#}
 {% macro plan_metrics(job, given) %}
-  {% set has_column = probe_sql.any_has(job.sources, 'candidates') %}
-  {% set knows_candidates = job.candidates or has_column or job.triples or job.popularity %}
-  {% set metrics = [] %}
-  {% for metric in probe_sql.listed(given) if metric is not mapping or 'name' not in metric %}
+  {% for metric in probe_sql.listed(given) if metric is not mapping or 'over' not in metric %}
     {{ probe_sql.refuse('Give each metric as a call of its macro, such as probe_sql.mrr(k=10), not as "' ~ metric ~ '".') }}
   {% endfor %}
+  {% set metrics, components, candidates_from = [], [], probe_sql.candidates_from(job) %}
   {% for metric in (probe_sql.listed(given) or probe_sql.default_metrics()) | unique(attribute='name')
-    if knows_candidates or not metric.get('if_possible') %}
-    {% set numbered = dict(metric, no=loop.index) %}
-    {% if metric.get('weights') and not job.has_train %}{% do numbered.update({'weights': 'entity'}) %}{% endif %}
-    {% do metrics.append(numbered) %}
+    if candidates_from or not metric.get('if_possible') %}
+    {% do metrics.append(dict(metric, no=loop.index)) %}
+    {% if metric.over == 'predictions' and not job.has_train %}{% do metrics[-1].update({'weights': 'entity'}) %}{% endif %}
   {% endfor %}
-  {% set aggregates = metrics | selectattr('numerator', 'defined') | list %}
-  {% set probes = metrics | rejectattr('numerator', 'defined') | list %}
-  {% set weights = probes | selectattr('beta') | map(attribute='weights') | list %}
-  {% set needs_candidates = probes | selectattr('scale') | list | length > 0 %}
-  {% if weights and not job.has_train and not job.popularity %}
-    {{ probe_sql.refuse('probe with beta above 0 needs to know how popular each target is: give --popularity, or --train or --graph for a knowledge graph.') }}
-  {% elif needs_candidates and not knows_candidates %}
-    {{ probe_sql.refuse('probe needs the number of candidates: give --candidates N, a candidates column, --graph or --popularity; or use probe(scale=false).') }}
-  {% endif %}
+  {% set composites = metrics | selectattr('over', 'eq', 'metrics') | list %}
+  {% for metric in composites %}
+    {% for component in metric.components %}{% do components.append(dict(component, no=metrics | length + components | length + 1)) %}{% endfor %}
+    {% do metric.update({'components': components[-(metric.components | length):]}) %}
+  {% endfor %}
+  {% set aggregates = metrics | selectattr('over', 'in', ['hits', 'shown']) | list + components %}
+  {% set probes = metrics | selectattr('over', 'eq', 'predictions') | list %}
 
-  {% set on_lists = probes | length > 0 and job.shape == 'rankings' %}
-  {% set by_popularity = 'entity' in weights and job.popularity is not none %}
-  {% set part_names, uses = [], ['hit_number relevant_count last_position'] if on_lists else [] %}
+  {% set part_names = {'hits': [], 'shown': []} %}
+  {% set uses = ['hit_number relevant_count last_position'] if probes and job.shape == 'rankings' else [] %}
+  {% set above = {} %}
   {% for metric in aggregates %}
+    {% do above.update(metric.above) %}
     {% for part in ['numerator', 'denominator'] if metric[part] %}
-      {% do part_names.append(part ~ '_' ~ metric.no) %}
+      {% do part_names[metric.over].append(part ~ '_' ~ metric.no) %}
       {% do uses.append(metric[part]) %}
     {% endfor %}
   {% endfor %}
   {% set cutoffs = metrics | map(attribute='k') | list %}
-  {% set derives_candidates = needs_candidates and not job.candidates and not has_column %}
+  {% set shown_cutoffs = (metrics + components) | selectattr('over', 'in', ['shown', 'catalogue']) | map(attribute='k') | list %}
   {% do job.update({
-    'metrics': metrics, 'aggregates': aggregates, 'probes': probes, 'part_names': part_names,
-    'uses': uses | join(' '),
+    'metrics': metrics, 'aggregates': aggregates, 'probes': probes, 'composites': composites,
+    'coverages': metrics | selectattr('over', 'eq', 'catalogue') | list,
+    'parts_of': part_names, 'part_names': part_names.hits + part_names.shown,
+    'uses': uses | join(' '), 'above': above,
     'depth': none if probes or none in cutoffs else cutoffs | max,
+    'reads_shown': shown_cutoffs | length > 0,
+    'shown_depth': none if none in shown_cutoffs or not shown_cutoffs else shown_cutoffs | max,
     'max_grade': aggregates | map(attribute='max_grade') | reject('none') | min | default(probe_sql.largest()),
-    'needs_candidates': needs_candidates,
-    'candidates_from_graph': derives_candidates and job.triples | length > 0,
-    'weighted_by': {'popularity': by_popularity, 'degree': 'graph' in weights or ('entity' in weights and not by_popularity)},
-    'popularity': job.popularity if by_popularity or (derives_candidates and not job.triples) else none,
-    'reports_upper_bound': on_lists,
-    'reports_unpopular': on_lists and by_popularity,
-    'probe_notes': ['upper_bound'] * on_lists + ['unpopular_share'] * (on_lists and by_popularity),
+    'needs_every_rank': aggregates | selectattr('is_rank') | list + aggregates | selectattr('refuses_misses', 'defined') | list,
   }) %}
 {% endmacro %}
 
 {% macro default_metrics() %}
   {{ return([probe_sql.hit_rate(1), probe_sql.hit_rate(3), probe_sql.hit_rate(5), probe_sql.hit_rate(10),
     probe_sql.mrr(), probe_sql.ndcg(10), dict(probe_sql.probe(), if_possible=true)]) }}
+{% endmacro %}
+
+{# Refuses the first metric whose SQL names one of these columns. #}
+{% macro refuse_users(job, names, reason) %}
+  {% for metric in job.aggregates %}
+    {% for name in names if name in metric.numerator %}{{ probe_sql.refuse(metric.name ~ ' ' ~ reason) }}{% endfor %}
+  {% endfor %}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {# What is particular to each shape of input. #}
 
-{% macro plan_lists(job, rankings, relevance, clicks, columns, queries, renumber) %}
+{% macro bind_lists(job, rankings, relevance, clicks, columns, queries, renumber) %}
   {% if relevance is not none and clicks is not none %}
     {{ probe_sql.refuse('Give either --relevance (every judged query counts) or --clicks (every served list counts).') }}
   {% endif %}
@@ -32,26 +32,40 @@
   }) %}
 {% endmacro %}
 
-{% macro bind_ranks(job, ranks, columns, metrics) %}
-  {% set from_column = not (job.candidates or job.triples or job.popularity)
-    and probe_sql.listed(metrics) | selectattr('scale', 'defined') | selectattr('scale') | list %}
-  {% set assumed = ['rank'] + ['time'] * job.reads_time + (['candidates'] if from_column else [])
-    + (['head', 'relation', 'tail'] + ([] if job.side else ['side']) if job.triples else ['item'] if job.popularity else []) %}
-  {% set optional = ['query', 'item', 'head', 'relation', 'tail', 'side', 'candidates', 'run', 'weight'] | reject('in', assumed) | list %}
-  {% do job.update({'sources': probe_sql.bind_each('ranks', ranks, columns, assumed, optional)}) %}
-  {% do probe_sql.require(job.sources, ['rank']) %}
+{% macro plan_lists(job) %}
+  {% for metric in job.needs_every_rank %}{{ probe_sql.refuse(metric.name ~ ' needs the rank of every answer: --ranks or --scores.') }}{% endfor %}
+  {% if job.bucket_by %}
+    {% set reason = 'does not split by the popularity of the relevant items (--by popularity).' %}
+    {% do probe_sql.refuse_users(job, ['s.position', 'relevant_count', 'nonrelevant'], reason) %}
+    {% for metric in job.coverages %}{{ probe_sql.refuse(metric.name ~ ' ' ~ reason) }}{% endfor %}
+  {% endif %}
+{% endmacro %}
+
+{% macro bind_ranks(job, given, columns, metrics) %}
+  {% set triple = ['head', 'relation', 'tail'] + ([] if job.side else ['side']) %}
+  {% set from_column = not (job.candidates or job.triples or job.popularity or job.catalogue)
+    and (probe_sql.listed(metrics) | selectattr('scale', 'defined') | selectattr('scale') | list or 'h.candidates' in metrics | string) %}
+  {% set assumed = ['time'] * job.reads_time + (triple + ['candidate', 'score'] if job.from_scores
+    else ['rank'] + (['candidates'] if from_column else []) + (triple if job.triples or job.hide else ['item'] if job.popularity else [])) %}
+  {% set optional = ['run', 'seed', 'weight', 'side'] + ([] if job.from_scores else ['query', 'item', 'head', 'relation', 'tail', 'candidates']) %}
+  {% do job.update({'sources': probe_sql.bind_each('scores' if job.from_scores else 'ranks', given, columns, assumed, optional | reject('in', assumed) | list)}) %}
+  {% do probe_sql.require(job.sources, ['candidate', 'score'] if job.from_scores else ['rank']) %}
 {% endmacro %}
 
 {% macro plan_ranks(job) %}
-  {% for metric in job.metrics if metric.get('missing') == 'best' or 'last_position' in metric.get('numerator', '')
-    or 'nonrelevant' in metric.get('numerator', '') %}
-    {{ probe_sql.refuse(metric.name ~ ' needs whole lists (--rankings)' ~ (', or a cutoff such as @10.' if 'last_position' in metric.get('numerator', '') and not metric.k else '.')) }}
+  {% do probe_sql.refuse_users(job, ['s.position', 'nonrelevant', 'h.freshness'], 'needs whole lists (--rankings).') %}
+  {% for metric in job.coverages + job.probes | selectattr('missing', 'eq', 'best') | list %}
+    {{ probe_sql.refuse(metric.name ~ ' needs whole lists (--rankings).') }}
   {% endfor %}
-  {% set target_is_end = job.weighted_by.popularity and not probe_sql.any_has(job.sources, 'item') and probe_sql.any_has(job.sources, 'head') %}
-  {% set reads_side = job.candidates_from_graph or job.weighted_by.degree or target_is_end %}
+  {% do probe_sql.refuse_users(job, ['last_position'], 'needs the length of a list: give --rankings, or a cutoff such as @10 in its place.') %}
+  {% for share in job.hide %}{% do probe_sql.check_range('--hide', share, 0, 0.99) %}{% endfor %}
+  {% do probe_sql.check_range('--repeats', job.repeats, 1, 100) %}
+  {% set target_is_end = job.needs_target and not probe_sql.any_has(job.sources, 'item') and probe_sql.any_has(job.sources, 'head') %}
+  {% set needs_graph = job.candidates_from == 'graph' or job.needs_degrees or job.closed_graph or job.from_scores %}
+  {% set reads_side = job.candidates_from == 'graph' or job.needs_degrees or target_is_end or job.from_scores or job.hide | length > 0 %}
   {% if reads_side or job.closed_graph %}
     {% do probe_sql.require(job.sources + job.triples, ['head', 'relation', 'tail']) %}
-  {% elif job.weighted_by.popularity %}
+  {% elif job.needs_target %}
     {% do probe_sql.require(job.sources, ['item'], ' to look up in --popularity') %}
   {% endif %}
   {% set unidentified = [] %}
@@ -70,6 +84,6 @@
   {% endif %}
   {% do job.update({
     'reads_side': reads_side, 'reads_triples': reads_side or job.closed_graph, 'identified': not unidentified,
-    'triples': job.triples if job.candidates_from_graph or job.weighted_by.degree or job.closed_graph else [],
+    'triples': job.triples if needs_graph else [],
   }) %}
 {% endmacro %}

@@ -13,11 +13,20 @@
     {% do audit.sums.update({'tied_items': 'SUM(q.counted * COALESCE(q.tied_items, 0))'}) %}
     {% do audit.counts.update({'tied_items': 'SUM(t.tied_items) ' ~ of_run}) %}
   {% endif %}
+  {% if probe_sql.looks_up_items(job) %}
+    {% do audit.sums.update({'looked_up': 'SUM(q.counted * q.looked_up)', 'unknown_items': 'SUM(q.counted * q.unknown_items)'}) %}
+    {% do audit.counts.update({'unknown_items': 'SUM(t.unknown_items) ' ~ of_run}) %}
+    {% set checks, table = ('item_checks', job.catalogue) if job.attributes else ('popularity_checks', job.popularity) %}
+    {% do audit.mistakes.extend([('SUM(t.looked_up) %s >= 20 AND SUM(t.looked_up - t.unknown_items) %s = 0' | format(of_source, of_source),
+      probe_sql.message('none of its items is described in ' ~ table.label ~ ', whose ids look like "{}". Spell them alike, or add --allow-unmatched.',
+        [checks ~ '.example_item']))] if not job.allow_unmatched else []) %}
+  {% endif %}
   {% if job.truth_from == 'rankings' and not job.only_relevant %}{{ return(audit) }}{% endif %}
 
   {% do audit.sums.update({'lists_left_out':
     'COUNT(CASE WHEN q.listed = 1 AND q.counted = 0 AND q.bad_list IS NULL THEN 1 END)'}) %}
-  {% do audit.counts.update({'lists_left_out': 'SUM(t.lists_left_out) ' ~ of_run}) %}
+  {# Under --by popularity a query has a row in each of its buckets, and would be counted as often. #}
+  {% do audit.counts.update({'lists_left_out': 'SUM(t.lists_left_out) ' ~ of_run} if not job.bucket_by else {}) %}
   {% if job.truth_from == 'rankings' %}{{ return(audit) }}{% endif %}
 
   {% do audit.checks.append('truth_checks') %}
@@ -28,7 +37,7 @@
   {% do audit.counts.update({
     'unlisted_scored_0': 'SUM(t.unlisted_scored_0) ' ~ of_run,
     'unlisted_left_out': 'SUM(t.unlisted_left_out) ' ~ (of_run if job.every_run_answers else 'OVER ()'),
-  }) %}
+  } if not job.bucket_by else {}) %}
 
   {% if not job.allow_unmatched %}
     {% do audit.sums.update({
@@ -47,13 +56,11 @@
         ~ '. If item ids are spelt differently, map them with -c item=; if not, add --allow-unmatched.'))) %}
   {% endif %}
   {% if job.run_keys and job.queries == 'judged' %}
-    {% set several = [] %}
-    {% for key in job.run_keys %}{% do several.append('MIN(t.%s) OVER () <> MAX(t.%s) OVER ()' | format(key, key)) %}{% endfor %}
     {% do audit.sums.update({
-      'runs_listing': 'MAX(q.runs_listing)',
+      'is_shared': 'MAX(q.is_shared)',
       'listed_query': 'MIN(CASE WHEN q.listed = 1 THEN q.query_id END)',
     }) %}
-    {% do audit.mistakes.append(('MAX(t.runs_listing) OVER () = 1 AND (%s)' | format(several | join(' OR ')), probe_sql.message(
+    {% do audit.mistakes.append(('MAX(t.is_shared) OVER () = 0 AND (%s)' | format(probe_sql.runs_differ(job, 't', 'OVER ()')), probe_sql.message(
       'no two runs share a query (one has "{}", another "{}"), so each would score 0 on the others\' queries. For the arms of an experiment, use --clicks in place of --relevance.',
       ['MIN(t.listed_query) OVER ()', 'MAX(t.listed_query) OVER ()']))) %}
   {% endif %}

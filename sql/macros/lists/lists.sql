@@ -52,11 +52,7 @@ list_blocks AS (
     {% endif %}
     {% if job.property_keys %}
     COALESCE(MIN(b.problem), CASE
-      {% for name in job.property_keys %}
-      WHEN MIN(b.{{ name }}) <> MAX(b.{{ name }}) OR COUNT(b.{{ name }}) NOT IN (0, COUNT(*))
-        THEN {{ probe_sql.message('has more than one ' ~ job.property_names[name] ~ ' ("{}" and "{}"), which must be one value for a whole list',
-          ['MAX(b.%s)' | format(name), 'NULLIF(MIN(b.%s), MAX(b.%s))' | format(name, name)]) }}
-      {% endfor %}
+      {{ probe_sql.check_constant(job, 'b', job.property_keys) }}
     END) AS problem,
     {% else %}
     MIN(b.problem) AS problem,

@@ -25,6 +25,8 @@ placed AS (
     {{ return({'joins_truth': false, 'sql':
       "CASE WHEN list_unique(arg_max(hash(r.item_id), r.score, %d)) = %d THEN max(r.score, %d)[%d] ELSE -%s END" | format(
         job.depth, job.depth, job.depth, job.depth, probe_sql.spell('infinity'))}) }}
+  {% elif job.reads_shown %}
+    {{ return({'joins_truth': false, 'sql': 'MIN(r.score)'}) }}
   {% elif job.truth_from == 'rankings' %}
     {{ return({'joins_truth': false, 'sql': 'MIN(CASE WHEN r.judged THEN r.score END)'}) }}
   {% endif %}

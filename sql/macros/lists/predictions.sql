@@ -3,8 +3,8 @@
   relevant items are taken out of its rank and out of its candidates.
 #}
 {% macro list_predictions(job) %}
-  {% set catalogue = probe_sql.number(job.candidates) if job.candidates
-    else 'COALESCE(q.candidates, h.relevant_count)' if 'candidates' in job.amounts else 'popularity_checks.items' %}
+  {% set size = probe_sql.catalogue_size(job, job.candidates_from) %}
+  {% set catalogue = 'COALESCE(q.candidates, h.relevant_count)' if job.candidates_from == 'column' else size.sql %}
   {% set candidates = catalogue ~ ' - h.relevant_count + 1' %}
   {% set found = 'h.position - h.hit_number + 1' %}
   {% set unshown = 'h.last_position + 1 - COUNT(h.position) ' ~ probe_sql.over('h', job.list_keys) %}
@@ -17,10 +17,8 @@ filtered_ranks AS (
     {{ 'COALESCE(%s, %s)' | format(found, unshown) if 'last_position' in job.uses else found }} AS position,
     {{ candidates if job.needs_candidates else 'NULL' }} AS candidates,
   FROM hits AS h
-  JOIN queries AS q ON {{ probe_sql.same('q', 'h', job.list_keys) }}
-  {% if job.needs_candidates and 'popularity_checks' in catalogue %}
-  CROSS JOIN popularity_checks
-  {% endif %}
+  JOIN queries AS q ON {{ probe_sql.same('q', 'h', job.list_keys + job.bucket_keys) }}
+  {{ size.join }}
   WHERE h.relevant AND q.counted = 1
 ),
 predictions AS (

@@ -5,8 +5,12 @@
   {% set separate = job.truth_from != 'rankings' %}
 query_scores AS (
   SELECT
-    {{ probe_sql.carry('h', keys) }}
-    {{ probe_sql.metric_aggregates(job) }}
+    {{ probe_sql.carry('h', keys + job.bucket_keys) }}
+    {{ probe_sql.metric_aggregates(job, 'hits') }}
+    {% if 'h.freshness' in job.uses %}
+    COUNT(h.position) AS looked_up,
+    SUM(CASE WHEN h.position IS NOT NULL THEN h.is_unknown END) AS unknown_items,
+    {% endif %}
     {% if job.only_relevant %}
     COUNT(CASE WHEN h.relevant THEN 1 END) AS relevant_items,
     {% endif %}
@@ -17,7 +21,7 @@ query_scores AS (
     COUNT(CASE WHEN h.relevant AND h.tied = 1 THEN 1 END) AS tied_items,
     {% endif %}
   FROM hits AS h
-  {{ probe_sql.group_by('h', keys) }}
+  {{ probe_sql.group_by('h', keys + job.bucket_keys) }}
 ),
   {% set listed = 'l.listed = 1' if separate else 'TRUE' %}
   {% set rules = [] if not separate else {
@@ -31,6 +35,7 @@ query_scores AS (
     {% do rules.append(runs_listing ~ ' > 0' if job.run_keys else listed) %}
   {% endif %}
   {% if job.only_relevant %}{% do rules.append('s.relevant_items > 0') %}{% endif %}
+  {% for key in job.bucket_keys %}{% do rules.append('s.%s IS NOT NULL' | format(key)) %}{% endfor %}
   {% if job.max_bad %}{% do rules.append('l.problem IS NULL') %}{% endif %}
 -- Which queries count: {{ job.queries }}{{ ', with a relevant item' if job.only_relevant else '' }}.
 queries AS (
@@ -42,10 +47,17 @@ queries AS (
     {% if 'weight' in job.amounts %}
     COALESCE(l.weight, 1) AS weight,
     {% endif %}
-    {{ probe_sql.carry('s', job.part_names + (['tied_items'] if job.sorted else []) + (['shown_items'] if separate else [])) }}
+    {{ probe_sql.carry('s', job.parts_of.hits + job.bucket_keys + (['tied_items'] if job.sorted else []) + (['shown_items'] if separate else [])) }}
+    {{ probe_sql.carry('v', job.parts_of.shown) }}
+    {% for name in ['looked_up', 'unknown_items'] if probe_sql.looks_up_items(job) %}
+    {% for table in probe_sql.looks_up_items(job) %}{{ ' + ' if not loop.first else '' }}COALESCE({{ table }}.{{ name }}, 0){% endfor %} AS {{ name }},
+    {% endfor %}
+    {% for key in job.bucket_keys %}
+    {{ probe_sql.flag('l.query_id IS NULL OR ROW_NUMBER() %s = 1' | format(probe_sql.over('l', keys, 'COALESCE(s.%s, -1) DESC' | format(key)))) }} AS is_first,
+    {% endfor %}
     {{ 'COALESCE(l.listed, 0)' if separate else 1 }} AS listed,
     {% if separate and job.run_keys and job.queries == 'judged' %}
-    {{ runs_listing }} AS runs_listing,
+    {{ probe_sql.flag(probe_sql.runs_differ(job, 'l', 'OVER (PARTITION BY %s)' | format(query))) }} AS is_shared,
     {% endif %}
     {{ probe_sql.flag(rules | join(' AND ')) if rules else 1 }} AS counted,
     CASE WHEN l.problem IS NOT NULL THEN {{ probe_sql.message('query {} ', ['l.query_id']) }} || l.problem END AS bad_list,
@@ -57,5 +69,17 @@ queries AS (
   FROM lists AS l
   LEFT JOIN query_scores AS s ON {{ probe_sql.same('s', 'l', keys) }}
   {% endif %}
+  {{ 'LEFT JOIN shown_scores AS v ON ' ~ probe_sql.same('v', 'l', keys) if job.parts_of.shown else '' }}
 ),
+{% endmacro %}
+
+{# The aliases, in `queries`, of the steps that count items which --items or --popularity lacks. #}
+{% macro looks_up_items(job) %}
+  {{ return(['s'] * ('h.freshness' in job.uses) + (['v'] if job.parts_of.shown and probe_sql.unknown_in_shown(job) else [])) }}
+{% endmacro %}
+
+{% macro runs_differ(job, table, window) %}
+  {% set tests = [] %}
+  {% for key in job.run_keys %}{% do tests.append('MIN({0}.{1}) {2} <> MAX({0}.{1}) {2}'.format(table, key, window)) %}{% endfor %}
+  {{ return(tests | join(' OR ')) }}
 {% endmacro %}

@@ -33,8 +33,7 @@
       {% if order == 'rank' %}
       {{ probe_sql.check_rank(job, not integer_rank) }}
       {% else %}
-      WHEN r.in_item IS NOT NULL AND {{ probe_sql.outside('r.in_score', '-' ~ probe_sql.spell('infinity'), probe_sql.spell('infinity')) }}
-        THEN {{ probe_sql.message('has score "{}", which is not a number (-c score=)', ['r.written_score']) }}
+      {{ probe_sql.check_score() }}
       {% endif %}
       {% if job.truth_from == 'rankings' and columns.grade.type != 'boolean' %}
       WHEN r.written_grade IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_grade(job)) }}

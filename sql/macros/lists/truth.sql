@@ -20,7 +20,7 @@
 
 {# A log's rows that no metric can tell from unjudged ones need not be carried along. #}
 {% macro is_judged_inline(job, column) %}
-  {% if 'nonrelevant' in job.uses or job.min_grade == 0 %}{{ return('COALESCE(%s, 0) >= 0' | format(probe_sql.as_grade(column))) }}{% endif %}
+  {% if 'nonrelevant' in job.uses or 's.grade' in job.uses or job.min_grade == 0 %}{{ return('COALESCE(%s, 0) >= 0' | format(probe_sql.as_grade(column))) }}{% endif %}
   {# On the bare column where it can be, as engines have statistics and indexes for that. #}
   {% set sql = probe_sql.as_given(column) %}
   {{ return(sql if column.type == 'boolean' else (sql if column.type in ('integer', 'number') else probe_sql.as_grade(column)) ~ ' > 0') }}

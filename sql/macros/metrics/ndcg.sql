@@ -3,7 +3,7 @@
   {% do probe_sql.check_choice('ndcg: gain', gain, ['linear', 'exp']) %}
   {% do probe_sql.check_choice('ndcg: discount', discount, ['log', 'clipped']) %}
   {% do probe_sql.check_choice('ndcg: ideal', ideal, ['judged', 'full']) %}
-  {% set worth = 1 if ideal == 'full' else 'POWER(%s, h.grade) - 1' | format(probe_sql.double(2)) if gain == 'exp' else 'h.grade' %}
+  {% set worth = 1 if ideal == 'full' else probe_sql.exponential_gain('h.grade') if gain == 'exp' else 'h.grade' %}
   {{ return(probe_sql.define_metric('ndcg', k,
     probe_sql.ratio(
       probe_sql.discounted_gain(worth, 'h.position', k, discount),
@@ -11,6 +11,8 @@
     parameters={'gain': (gain, 'linear'), 'discount': (discount, 'log'), 'ideal': (ideal, 'judged')},
     max_grade=1000 if gain == 'exp' else none)) }}
 {% endmacro %}
+
+{% macro exponential_gain(grade) %}{{ return('POWER(%s, %s) - 1' | format(probe_sql.double(2), grade)) }}{% endmacro %}
 
 {# The base of the logarithm cancels in the ratio. #}
 {% macro discounted(worth, position, discount) %}

@@ -14,6 +14,6 @@
     'name': probe_sql.metric_name('probe', k, {
       'alpha': (alpha, 1), 'beta': (beta, 0), 'scale': (scale == true, true), 'weights': (weights, 'graph'), 'missing': (missing, 'zero'),
     }, shown=['alpha', 'beta']),
-    'k': k, 'alpha': alpha, 'beta': beta, 'scale': scale == true, 'weights': weights, 'missing': missing,
+    'k': k, 'over': 'predictions', 'alpha': alpha, 'beta': beta, 'scale': scale == true, 'weights': weights, 'missing': missing,
   }) }}
 {% endmacro %}

@@ -24,12 +24,12 @@ graph_checks AS (
     COALESCE(MIN(t.problem), CASE WHEN COUNT(*) = 0 THEN {{ probe_sql.literal(job.triples[0].label ~ ': no rows.') }} END) AS problem,
   FROM triple_rows AS t
 ),
-  {% if job.closed_graph or job.candidates_from_graph %}
+  {% if job.closed_graph or job.from_scores or job.candidates_from == 'graph' %}
 facts AS (
   SELECT DISTINCT t.head AS head, t.relation AS relation, t.tail AS tail FROM triple_rows AS t
 ),
   {% endif %}
-  {% if job.candidates_from_graph %}
+  {% if job.candidates_from == 'graph' %}
 {{ probe_sql.answers_in('facts', 'known', []) }}
   {% if not job.closed_graph %}
 -- A run's own triples are facts too, for that run alone.
@@ -42,7 +42,7 @@ new_facts AS (
 {{ probe_sql.answers_in('new_facts', 'new', job.run_keys) }}
   {% endif %}
   {% endif %}
-  {% if job.weighted_by.degree %}
+  {% if job.needs_degrees %}
 -- How often training has an entity at either end: in one relation, and in all.
 relation_degrees AS (
   SELECT e.anchor AS item_id, e.relation AS relation, {{ probe_sql.spell('nullable', 'COUNT(*)') }} AS degree
@@ -59,9 +59,9 @@ degrees AS (
 
 {# Each triple as two questions: given the anchor and the relation, what is on that side? #}
 {% macro ends(triples, keys) %}
-    SELECT {{ probe_sql.carry('t', keys) }}t.head AS anchor, t.relation AS relation, 'tail' AS side FROM {{ triples }} AS t
+    SELECT {{ probe_sql.carry('t', keys) }}t.head AS anchor, t.relation AS relation, 'tail' AS side, t.tail AS answer FROM {{ triples }} AS t
     UNION ALL
-    SELECT {{ probe_sql.carry('t', keys) }}t.tail AS anchor, t.relation AS relation, 'head' AS side FROM {{ triples }} AS t
+    SELECT {{ probe_sql.carry('t', keys) }}t.tail AS anchor, t.relation AS relation, 'head' AS side, t.head AS answer FROM {{ triples }} AS t
 {% endmacro %}
 
 {% macro answers_in(triples, prefix, keys) %}
@@ -93,7 +93,7 @@ degrees AS (
   LEFT JOIN facts AS f ON {{ probe_sql.same('f', 'r', ['head', 'relation', 'tail']) }}
   CROSS JOIN graph_checks
   {% endif %}
-  {% if job.candidates_from_graph %}
+  {% if job.candidates_from == 'graph' %}
   LEFT JOIN known_answers AS ka ON {{ probe_sql.same('ka', 'r', ['anchor', 'relation', 'side']) }}
   CROSS JOIN known_entities
   {% if not job.closed_graph %}

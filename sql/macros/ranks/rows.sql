@@ -1,7 +1,7 @@
 {% macro rank_rows(job) %}
   {% set tail, head = "LOWER(r.in_side) IN ('tail', 't')", "LOWER(r.in_side) IN ('head', 'h')" %}
--- One row per prediction, with each role bound and each row checked.
-rank_rows AS (
+-- One row per {{ 'candidate' if job.from_scores else 'prediction' }}, with each role bound and each row checked.
+{{ 'score_rows ' ~ probe_sql.scan_as(job.sources) if job.from_scores else 'rank_rows AS' }} (
   {% for table in job.sources %}
   {% set columns = table.columns %}
   {{ 'UNION ALL' if not loop.first else '' }}
@@ -20,12 +20,25 @@ rank_rows AS (
     CASE WHEN {{ tail }} THEN 'tail' WHEN {{ head }} THEN 'head' END AS side,
     CASE WHEN {{ tail }} THEN r.in_head ELSE r.in_tail END AS anchor,
     CASE WHEN {{ tail }} THEN r.in_tail ELSE r.in_head END AS item_id,
-    {% elif job.weighted_by.popularity %}
+    {% elif job.needs_target %}
     r.in_item AS item_id,
     {% endif %}
+    {% if job.from_scores %}
+    r.in_item AS candidate,
+    r.in_score AS score,
+    {% else %}
     CASE WHEN {{ probe_sql.valid_rank(job, false) }} THEN r.in_rank{{ ' + 1' if job.first_rank == 0 else '' }} END AS position,
+    {% endif %}
     CASE
+      {% if job.from_scores %}
+      WHEN r.in_item IS NULL THEN 'has no candidate (-c candidate=)'
+      {{ probe_sql.check_score() }}
+      {% else %}
       {{ probe_sql.check_rank(job, false) }}
+      {% for metric in job.needs_every_rank[:1] %}
+      WHEN r.written_rank IS NULL THEN {{ probe_sql.literal('has no rank, and ' ~ metric.name ~ ' has no value for a miss') }}
+      {% endfor %}
+      {% endif %}
       {% if job.reads_triples %}
       WHEN r.in_head IS NULL OR r.in_relation IS NULL OR r.in_tail IS NULL
         THEN {{ probe_sql.message('has an incomplete triple ({}, {}, {})', ['r.in_head', 'r.in_relation', 'r.in_tail']) }}
@@ -33,7 +46,7 @@ rank_rows AS (
       {% if job.reads_side %}
       WHEN {{ probe_sql.unless(tail ~ ' OR ' ~ head) }}
         THEN {{ probe_sql.message('has side "{}", which is not head, tail, h or t (-c side=)', ['r.in_side']) }}
-      {% elif job.weighted_by.popularity %}
+      {% elif job.needs_target %}
       WHEN r.in_item IS NULL THEN 'has no item (-c item=)'
       {% endif %}
       {{ probe_sql.check_properties(job) }}
@@ -49,11 +62,15 @@ rank_rows AS (
       {% endif %}
       {% if job.reads_side %}
       {{ probe_sql.as_id(columns.side) if 'side' in columns else probe_sql.literal(job.side) }} AS in_side,
-      {% elif job.weighted_by.popularity %}
+      {% elif job.needs_target %}
       {{ probe_sql.as_id(columns.item, job.integer.item) }} AS in_item,
       {% endif %}
-      {{ probe_sql.as_number(columns.rank) }} AS in_rank,
-      {{ probe_sql.as_written(columns.rank) }} AS written_rank,
+      {% if job.from_scores %}
+      {{ probe_sql.as_id(columns.candidate, job.integer.item) }} AS in_item,
+      {% endif %}
+      {% set order = 'score' if job.from_scores else 'rank' %}
+      {{ probe_sql.as_number(columns[order]) }} AS in_{{ order }},
+      {{ probe_sql.as_written(columns[order]) }} AS written_{{ order }},
     {{ probe_sql.from_filtered(job, table, probe_sql.prediction_id(job, columns) if job.identified else none) }}
   ) AS r
   {% endfor %}

@@ -1,18 +1,25 @@
 {# From one rank per prediction to the same `hits`, `queries` and `predictions` that lists give. #}
 
+{# What later steps read of a prediction, besides its rank. #}
+{% macro ranked_columns(job) %}
+  {{ return(job.carried_keys + job.unit_keys + ['weight'] * ('weight' in job.amounts)
+    + (['item_id'] if job.weighted_by.popularity or job.weighted_by.degree or job.hide else []) + ['relation'] * job.weighted_by.degree) }}
+{% endmacro %}
+
 {% macro ranked(job) %}
-  {% set candidates = none if not job.needs_candidates
-    else probe_sql.number(job.candidates) if job.candidates
-    else 'r.candidates' if 'candidates' in job.amounts
-    else probe_sql.graph_candidates(job) if job.candidates_from_graph
-    else 'popularity_checks.items' %}
-  {% set keys = job.carried_keys | reject('eq', 'row_no') | list %}
-  {% set kept = keys + (['weight'] if 'weight' in job.amounts else [])
-    + (['item_id'] if job.weighted_by.popularity or job.weighted_by.degree else [])
-    + (['relation'] if job.weighted_by.degree else []) %}
-ranked AS (
+  {% set size = probe_sql.catalogue_size(job, job.candidates_from) %}
+  {% set candidates = none if not job.needs_candidates else 'r.candidates' if job.candidates_from in ('column', 'scores')
+    else probe_sql.graph_candidates(job) if job.candidates_from == 'graph' else size.sql %}
+  {% set derived = ['row_no'] + job.bucket_keys %}
+  {% set keys = job.carried_keys | reject('in', derived) | list %}
+  {% set kept = (probe_sql.ranked_columns(job) + (job.seeded_run_keys + ['head', 'relation', 'tail', 'anchor', 'side'] if job.hide else []))
+    | unique | reject('in', derived) | list %}
+{{ 'ranked_in_full' if job.hide else 'ranked' }} AS (
   SELECT
     {{ probe_sql.carry('r', kept) }}
+    {% for key in job.bucket_keys %}
+    {{ probe_sql.bucket_number('b.' ~ job.bucket_by) }} AS {{ key }},
+    {% endfor %}
     {% if job.per_query %}
     ROW_NUMBER() {{ probe_sql.over('r', keys, probe_sql.columns_of('r', kept[keys | length:] + ['position']
       + (['candidates'] if 'candidates' in job.amounts else []))) }} AS row_no,
@@ -44,15 +51,15 @@ ranked AS (
   FROM rank_rows AS r
   {% endif %}
   {{ probe_sql.graph_joins(job) }}
-  {% if candidates == 'popularity_checks.items' %}
-  CROSS JOIN popularity_checks
-  {% endif %}
+  {{ probe_sql.bucket_join(job, 'r') }}
+  {{ size.join }}
   {{ 'WHERE r.age <= %d' | format(job.last) if job.last else '' }}
 ),
 {% endmacro %}
 
 {% macro rank_queries(job) %}
-  {% set alike = job.carried_keys + (['weight'] if 'weight' in job.amounts else []) + ['position', 'bad_list'] %}
+  {% set alike = job.carried_keys + job.unit_keys + ['weight'] * ('weight' in job.amounts) + ['position', 'bad_list']
+    + ['candidates'] * ('h.candidates' in job.uses) %}
 -- Each prediction is a query with one relevant item. Equal ones are scored once, and counted.
 hits AS (
   SELECT
@@ -60,6 +67,9 @@ hits AS (
     {{ probe_sql.double(1) }} AS grade, TRUE AS relevant,
     {% for name in ['hit_number', 'ideal_position', 'relevant_count'] if name in job.uses %}
     1 AS {{ name }},
+    {% endfor %}
+    {% for name in job.above %}
+    {{ probe_sql.double(0) }} AS {{ name }},
     {% endfor %}
     COUNT(*) AS copies,
     MIN(r.problem) AS problem,
@@ -69,7 +79,7 @@ hits AS (
 queries AS (
   SELECT
     {{ probe_sql.carry('h', alike) }}
-    {{ probe_sql.metric_aggregates(job) }}
+    {{ probe_sql.metric_aggregates(job, 'hits') }}
     MIN(h.copies) AS listed,
     {{ 'CASE WHEN h.bad_list IS NULL THEN MIN(h.copies) ELSE 0 END' if job.max_bad else 'MIN(h.copies)' }} AS counted,
     MIN(h.problem) AS problem,

@@ -1,7 +1,8 @@
-{# From `queries` to `parts`: the sums of each run and slice, checked, and then one row per metric. #}
+{# The sums of each run and slice, and what is wrong with them. #}
 
 {% macro totals(job, audit) %}
   {% set weight = 'q.counted * q.weight' if 'weight' in job.amounts else 'q.counted' %}
+  {% set listed = 'q.listed * q.is_first' if job.bucket_by and job.shape == 'rankings' else 'q.listed' %}
 totals AS (
   SELECT
     {{ 'COALESCE(q.source_no, 1)' if 'source_no' in job.run_keys else 1 }} AS source_no,
@@ -13,8 +14,11 @@ totals AS (
     {% for name in job.part_names %}
     {{ probe_sql.total(weight ~ ' * ' ~ probe_sql.double('q.' ~ name)) }} AS {{ name }},
     {% endfor %}
-    SUM(q.listed) AS lists,
-    SUM(CASE WHEN q.bad_list IS NULL THEN 0 ELSE q.listed END) AS bad_lists,
+    {% for metric in job.aggregates if probe_sql.leaves_out(metric) %}
+    SUM(CASE WHEN q.denominator_{{ metric.no }} > 0 THEN q.counted ELSE 0 END) AS n_{{ metric.no }},
+    {% endfor %}
+    SUM({{ listed }}) AS lists,
+    SUM(CASE WHEN q.bad_list IS NULL THEN 0 ELSE {{ listed }} END) AS bad_lists,
     {% for name, sql in audit.sums.items() %}
     {{ sql }} AS {{ name }},
     {% endfor %}
@@ -33,6 +37,9 @@ checked_totals AS (
   SELECT
     s.source_no AS source_no,
     {{ probe_sql.carry('t', job.result_keys[1:] + ['n'] + job.part_names + (['weight'] if 'weight' in job.amounts else [])) }}
+    {% for metric in job.aggregates if probe_sql.leaves_out(metric) %}
+    t.n_{{ metric.no }} AS n_{{ metric.no }},
+    {% endfor %}
     {{ probe_sql.run_name(job) }} AS run_name,
     {% if job.max_bad %}
     t.bad_lists AS skipped,
@@ -72,62 +79,4 @@ checked_totals AS (
   {% if not job.named_sources %}{{ return("NULLIF(t.run, '')") }}{% endif %}
   {% set of_source = 'OVER (PARTITION BY s.source_no)' %}
   {{ return("CASE WHEN MIN(t.run) %s <> MAX(t.run) %s THEN s.name || '/' || t.run ELSE s.name END" | format(of_source, of_source)) }}
-{% endmacro %}
-
-{% macro parts(job, audit) %}
-  {% set counts = (['skipped'] if job.max_bad else []) + audit.counts | list %}
-  {% set weight = 't.weight' if 'weight' in job.amounts else 't.n' %}
-  {% set counted = 'CASE WHEN m.metric_no IN (%s) THEN %%s END' | format(job.aggregates | map(attribute='no') | join(', '))
-    if job.probes and job.aggregates else '%s' %}
-{{ 'query_parts' if job.probes else 'parts' }} AS (
-  SELECT
-    {{ probe_sql.carry('t', job.result_keys + ['run_name', 'problem'] + counts) }}
-    m.metric_no AS metric_no,
-    m.metric AS metric,
-    {% for part in ['numerator', 'denominator'] %}
-    COALESCE({{ 'CASE m.metric_no' if job.aggregates else probe_sql.double('NULL') }}
-      {% for metric in job.aggregates %}
-      WHEN {{ metric.no }} THEN {{ 't.%s_%d' | format(part, metric.no) if metric[part] else probe_sql.double(weight) }}
-      {% endfor %}
-    {{ 'END' if job.aggregates else '' }}, 0) AS {{ part }},
-    {% endfor %}
-    {{ 'COALESCE(%s, 0)' | format(counted | format('t.n')) if job.aggregates else 0 }} AS n,
-  FROM checked_totals AS t
-  CROSS JOIN metrics AS m
-  WHERE t.has_row = 1
-),
-  {% if job.probes %}
--- Stacked and summed, not joined: a slice may be NULL.
-parts AS (
-  SELECT
-    {{ probe_sql.carry('p', job.result_keys + ['metric_no']) }}
-    {% for name in ['run_name', 'metric'] + counts %}
-    MAX(p.{{ name }}) AS {{ name }},
-    {% endfor %}
-    {% for name in ['numerator', 'denominator', 'n'] + job.probe_notes %}
-    SUM(p.{{ name }}) AS {{ name }},
-    {% endfor %}
-    COALESCE(MIN(p.problem), MIN(MIN(p.probe_problem)) {{ probe_sql.over('p', job.result_keys) }}) AS problem,
-  FROM (
-    SELECT
-      {{ probe_sql.carry('q', job.result_keys + ['metric_no', 'numerator', 'denominator', 'n', 'run_name', 'metric', 'problem'] + counts) }}
-      {% for name in job.probe_notes %}
-      {{ probe_sql.double('NULL') }} AS {{ name }},
-      {% endfor %}
-      {{ probe_sql.text('NULL') }} AS probe_problem,
-    FROM query_parts AS q
-    UNION ALL
-    SELECT
-      s.source_no, {{ probe_sql.columns_of('t', job.result_keys[1:] + ['metric_no', 'numerator', 'denominator', 'n']) }},
-      {{ 'NULL, ' * (3 + counts | length) }}
-      {% for name in job.probe_notes %}
-      t.{{ name }},
-      {% endfor %}
-      s.label || ': ' || t.problem,
-    FROM probe_totals AS t
-    {{ 'JOIN sources AS s ON s.source_no = t.source_no' if 'source_no' in job.run_keys else 'CROSS JOIN sources AS s' }}
-  ) AS p
-  {{ probe_sql.group_by('p', job.result_keys + ['metric_no']) }}
-),
-  {% endif %}
 {% endmacro %}

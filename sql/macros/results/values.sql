@@ -6,13 +6,13 @@ SELECT
   {{ probe_sql.period_name(job, 'p.period_no') }} AS period,
   {% endif %}
   {% for slice in job.slices %}
-  p.{{ slice.alias }} AS {{ probe_sql.identifier(slice.name) }},
+  {{ probe_sql.bucket_name('p.' ~ slice.alias) if slice.is_bucket else 'p.' ~ slice.alias }} AS {{ probe_sql.identifier(slice.name) }},
   {% endfor %}
   {% if job.per_query %}
   p.query_id AS query,
   {% endif %}
   p.metric AS metric,
-  CASE WHEN p.problem IS NULL THEN {{ probe_sql.ratio('p.numerator', 'p.denominator') }} END AS value,
+  CASE WHEN p.problem IS NULL THEN {{ probe_sql.value_of(job, 'p') }} END AS value,
   {{ probe_sql.bigint('p.n') }} AS n,
   {% for name in ['numerator', 'denominator'] if job.parts %}
   CASE WHEN p.problem IS NULL THEN p.{{ name }} END AS {{ name }},

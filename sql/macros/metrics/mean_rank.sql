@@ -1,0 +1,5 @@
+{# The mean rank of the true answers. Lower is better.
+   Needs: --ranks or --scores, with no miss #}
+{% macro mean_rank() %}
+  {{ return(probe_sql.define_metric('mean_rank', none, 'MIN(h.position)', is_rank=true)) }}
+{% endmacro %}
