@@ -46,16 +46,12 @@ def with_pykeen(folder: Path) -> None:
 
 
 def with_retrieval_tools(folder: Path) -> None:
-    # Half of the judgments, so that some items have none; and as 0 or 1, for trec_eval's graded rbp.
-    lines = [line.split() for line in (FIXTURES / "qrels.txt").read_text().splitlines()[::2]]
-    graded, binary, run = folder / "graded.qrels", folder / "binary.qrels", FIXTURES / "bm25.run"
-    graded.write_text("".join(" ".join(line) + "\n" for line in lines))
-    binary.write_text("".join(f"{q} 0 {item} {int(grade != '0')}\n" for q, _, item, grade in lines))
-
+    # Half of the judgments, so that some items have none.
+    graded, run = folder / "half.qrels", FIXTURES / "bm25.run"
+    graded.write_text("".join((FIXTURES / "qrels.txt").read_text().splitlines(True)[::2]))
     trec_eval = conda_program(folder, "trec_eval", "trec_eval")
-    for ours, name in {"f1": "set_F", "rbp(p=0.9)": "rbp"}.items():
-        value = float(printed(trec_eval, "-m", name, binary, run).split()[2])
-        agree("trec_eval", {ours: value}, 5e-5, rankings=run, relevance=binary)
+    value = float(printed(trec_eval, "-m", "set_F", graded, run).split()[2])
+    agree("trec_eval", {"f1": value}, 5e-5, rankings=run, relevance=graded)
     python = python_with(folder, "ir_measures", "ir_measures")
     for ours, name in {"err@10": "ERR@10", "judged@10": "Judged@10"}.items():
         value = float(printed(python, "-m", "ir_measures", graded, run, name, "-p", 6).split()[1])

@@ -72,10 +72,11 @@ def write_catalogue(folder: Path, dimensions: int) -> tuple[Path]:
 def write_scores(folder: Path, predictions: int, candidates: int) -> tuple[Path]:
     path = folder / f"scores-{predictions}x{candidates}.parquet"
     if not path.exists():
+        rows = f"SELECT range // {candidates} AS p, range % {candidates} AS c"
         duckdb.sql(
-            f"SELECT 'e' || p % 997 AS head, 'r' || p // 997 AS relation, 'e' || p * 7 % {candidates} AS tail, "
-            "'tail' AS side, 'e' || c AS candidate, (hash(p, c) % 1000000)::FLOAT AS score "
-            f"FROM (SELECT range // {candidates} AS p, range % {candidates} AS c FROM range({predictions * candidates}))"
+            "SELECT 'e' || p % 997 AS head, 'r' || p // 997 AS relation, 'tail' AS side, "
+            f"'e' || p * 7 % {candidates} AS tail, 'e' || c AS candidate, "
+            f"(hash(p, c) % 1000000)::FLOAT AS score FROM ({rows} FROM range({predictions * candidates}))"
         ).to_parquet(str(path))
     return (path,)
 

@@ -1,6 +1,6 @@
 """Ranking metrics as SQL, computed where the data already is."""
 
-from probe_sql.api import compile, consistency, evaluate, install, metrics
+from probe_sql.api import compare, compile, consistency, evaluate, install, metrics, monitor
 from probe_sql.errors import EngineError, InputError
 from probe_sql.result import Result
 
@@ -8,9 +8,11 @@ __all__ = [
     "EngineError",
     "InputError",
     "Result",
+    "compare",
     "compile",
     "consistency",
     "evaluate",
     "install",
     "metrics",
+    "monitor",
 ]

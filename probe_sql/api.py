@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -48,9 +49,35 @@ def consistency(**options: Unpack[Options]) -> Result:
     """How far each metric's values, and its order of the runs, move when true facts are hidden."""
     settings = given(options)
     settings["hide"] = values(settings.get("hide", [0.25, 0.5, 0.75]))
-    refuse_options(settings, "consistency", "by", "every", "per_query", "parts")
+    refuse_options(
+        settings, "consistency", "by", "every", "per_query", "parts", "ci", "seed_column"
+    )
     with open_engine(settings) as engine:
-        return fetch_job(plan(settings, engine), engine).up_to("kendall_tau")
+        planned = plan(settings, engine)
+        planned.arguments |= {
+            name: settings[name] for name in settings.keys() & {"hide", "repeats"}
+        }
+        fetched = fetch_job(planned, engine)
+    return fetched.result(fetched.columns_up_to("kendall_tau"))
+
+
+def compare(**options: Unpack[Options]) -> Result:
+    """Test each run against the baseline. `alarms` lists the drops beyond `max_drop`."""
+    from probe_sql.comparison import run_comparison
+
+    settings = given(options)
+    with open_engine(settings) as engine:
+        return run_comparison(settings, engine)
+
+
+def monitor(**options: Unpack[Options]) -> Result:
+    """Each period's values, with expected bands. `alarms` lists the latest period's alerts."""
+    from probe_sql.monitoring import run_monitor, with_history_file
+
+    settings = with_history_file(given(options))
+    refuse_options(settings, "monitor", "per_query", "parts", "ci", "seed_column")
+    with open_engine(settings) as engine:
+        return run_monitor(settings, engine)
 
 
 def refuse_options(options: Mapping[str, Any], command: str, *names: str) -> None:
@@ -93,13 +120,15 @@ def rendered(path: Path, options: Mapping[str, Any], engine: Engine, notes: list
     engine.expect_user_sql()
     shared = {name: options[name] for name in options.keys() & READING_OPTIONS}
 
-    def evaluate_macro(**arguments: Any) -> str:
+    def planned_macro(compares: bool, **arguments: Any) -> str:
         for name in arguments.keys() & {"config", "macros"}:
             raise InputError(f"{name} is an option of the command, and not of a macro.")
-        planned = plan(shared | given(arguments), engine)
+        planned = plan(shared | given(arguments) | {"compares": compares}, engine)
         notes.extend(note for note in planned.notes if note not in notes)
         return str(macro(**planned.arguments))
 
     macro = templates.package.evaluate
-    templates.package.evaluate = evaluate_macro  # type: ignore[attr-defined]
+    vars(templates.package).update(
+        evaluate=partial(planned_macro, False), compare=partial(planned_macro, True)
+    )
     return templates.render(path)

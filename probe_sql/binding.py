@@ -77,10 +77,16 @@ def bind(
         else:
             open_roles.append(role)
     binding.guesses_grade = "grade" in open_roles
-    taken = {parts[0] for parts in binding.roles.values() if len(parts) == 1}
+    taken = {
+        parts[0] for role, parts in binding.roles.items() if len(parts) == 1 and role != "unit"
+    }
     for role in open_roles:
         if not {"rank", "score"} <= {role, *binding.roles}:
             guess(binding, role, taken)
+        if role == "query" and len(binding.roles.get(role, [])) == 1:
+            taken |= set(
+                binding.roles[role]
+            )  # so that a user who is the query is not also the unit
     if {"rank", "score"} <= binding.roles.keys():
         raise InputError(f"{table.label}: map either rank or score with -c, not both.")
     return binding

@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -64,14 +65,34 @@ def say(message: str) -> None:
         click.echo(printable(line), err=True)
 
 
-def show(compute: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
+def show(compute: Callable[..., Result], *arguments: Any, **options: Any) -> None:
+    pause = options.pop("watch", None)
+    result = show_once(compute, *arguments, **options)
+    while pause:
+        time.sleep(pause)
+        try:
+            show_once(compute, *arguments, clear=True, **options)
+        except (InputError, EngineError) as error:
+            # A log that is being written may end in half a row for a moment.
+            say(f"Error: {error}")
+    if result.alarms:
+        sys.exit(1)
+
+
+def show_once(
+    compute: Callable[..., Result], *arguments: Any, clear: bool = False, **options: Any
+) -> Result:
     path = Path(options.pop("output")) if "output" in options else None
     format_name = output.chosen_format(options.pop("format", None), path)
     with output.destination(path) as stream:
         result = compute(*arguments, **options)
+        if clear and not path:
+            click.clear()
         for note in result.notes:
             say(note)
         output.write(result, format_name, stream)
+    for alarm in result.alarms:
+        say(alarm)
     return result
 
 
@@ -79,6 +100,8 @@ def show(compute: Callable[..., Result], *arguments: Any, **options: Any) -> Res
 @flags.template
 @flags.job
 @flags.breakdown
+@flags.uncertainty
+@flags.watch
 @flags.bill
 @flags.output
 def run(template: Path | None, **options: Any) -> None:
@@ -90,6 +113,7 @@ def run(template: Path | None, **options: Any) -> None:
 @flags.template
 @flags.job
 @flags.breakdown
+@flags.uncertainty
 @flags.output_file
 def compile(template: Path | None, **options: Any) -> None:
     """Print the SQL that `run` would execute."""
@@ -97,6 +121,26 @@ def compile(template: Path | None, **options: Any) -> None:
     path = click.get_current_context().params["output"]
     with output.destination(path) as stream:
         print(api.compile(template, **options), file=stream)
+
+
+@command
+@flags.job
+@flags.comparing
+@flags.gate
+@flags.output
+def compare(**options: Any) -> None:
+    """Test whether each run is better than a baseline."""
+    show(api.compare, **options)
+
+
+@command
+@flags.job
+@flags.monitoring
+@flags.watch
+@flags.output
+def monitor(**options: Any) -> None:
+    """Give each period's values with an expected band, and exit with 1 if the latest alerts."""
+    show(api.monitor, **options)
 
 
 @command

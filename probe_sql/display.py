@@ -1,121 +1,81 @@
-"""Tables for people: a column per metric."""
+"""Lays a result's cells out for a terminal, Markdown, LaTeX or a notebook."""
 
+import html
 import re
 from collections.abc import Callable
-from typing import Any
 
 from tabulate import tabulate
 
 from probe_sql.escaping import markdown_text, printable
 from probe_sql.result import Result
+from probe_sql.wide import Cells, cells_of, tests
 
 FIGURE = re.compile(r"[-+\d.,e]*")
 
 
-def widened(result: Result) -> tuple[list[str], list[list[str]], int]:
-    """The header, the rows, and how many columns at the left say what a row is about."""
-    if not result.is_long:
-        return result.columns, [list(map(as_text, row)) for row in result.records], 0
-    keys = result.columns.index("metric")
-    rows: list[tuple[tuple[Any, ...], dict[str, str], dict[str, str]]] = []
-    for record in result.records:
-        about, row = record[:keys], dict(zip(result.columns[keys:], record[keys:], strict=True))
-        metric = row.pop("metric")
-        # Ranks may hold one query twice, so a metric that comes again starts a row too.
-        if not rows or rows[-1][0] != about or metric in rows[-1][1]:
-            rows.append((about, {}, {}))
-        _, values, counts = rows[-1]
-        values[metric] = decimal(row.pop("value"))
-        counts[count_name(metric)] = f"{row.pop('n'):,}"
-        if "skipped" in row:
-            counts["skipped"] = f"{row.pop('skipped'):,}"
-        values |= {f"{metric} {name}": decimal(value) for name, value in row.items()}
-    # A count is shown once, however many metrics share it.
-    names = sorted(rows[0][2], key=lambda name: (name != "n", name == "skipped"))
-    distinct = {(name == "skipped", *(c[name] for *_, c in rows)): name for name in names[::-1]}
-    counted = [name for name in names if name in distinct.values()]
-    cells = [
-        [
-            *("(empty)" if key is None else str(key) for key in about),
-            *values.values(),
-            *(counts[name] for name in counted),
-        ]
-        for about, values, counts in rows
-    ]
-    return [*result.columns[:keys], *rows[0][1], "n", *counted[1:]], cells, keys
-
-
-def count_name(metric: str) -> str:
-    """Some metrics count other things than the queries, or leave some out."""
-    family = re.split(r"[(@]", metric)[0]
-    leaves_out = family in ("diversity", "novelty", "avg_popularity")
-    return "predictions" if family == "probe" else f"n of {metric}" if leaves_out else "n"
-
-
-def as_text(cell: Any) -> str:
-    return decimal(cell) if cell is None or isinstance(cell, float) else str(cell)
-
-
-def decimal(value: float | None) -> str:
-    if value is None:
-        return ""
-    return f"{value:.4f}" if value == 0 or abs(value) >= 0.00005 else f"{value:.1e}"
-
-
 def laid_out(
-    header: list[str],
-    cells: list[list[str]],
-    keys: int,
-    style: str,
-    escape: Callable[[str], str],
-    wrap: int | None = None,
+    cells: Cells, style: str, escape: Callable[[str], str], wrap: int | None = None
 ) -> str:
+    def is_figures(at: int) -> bool:
+        return at >= cells.keys and all(FIGURE.fullmatch(row[at]) for row in cells.rows)
+
     return tabulate(
-        [[cell if FIGURE.fullmatch(cell) else escape(cell) for cell in row] for row in cells],
-        headers=list(map(escape, header)),
+        [[cell if FIGURE.fullmatch(cell) else escape(cell) for cell in row] for row in cells.rows],
+        headers=list(map(escape, cells.header)),
         tablefmt=style,
         colalign=[
-            "right" if at >= keys and all(FIGURE.fullmatch(row[at]) for row in cells) else "left"
-            for at in range(len(header) if cells else 0)
+            "right" if is_figures(at) else "left"
+            for at in range(len(cells.header) * bool(cells.rows))
         ],
-        maxcolwidths=wrap if cells else None,
+        maxcolwidths=wrap if cells.rows else None,
         disable_numparse=True,
     )
 
 
 def terminal_table(result: Result, width: int | None = None) -> str:
-    """Columns that do not fit in `width` go on in another table below."""
-    header, cells, keys = widened(result)
-    if width and not result.is_long:
+    cells = cells_of(result)
+    if result.shape == "rows":
         # These rows have no keys to repeat, so long text is wrapped in its cell.
-        return laid_out(header, cells, keys, "simple", printable, max(20, width * 3 // 10))
+        return laid_out(cells, "simple", printable, width and max(26, width * 3 // 10))
+    tables = [laid_out(block, "simple", printable) for block in fitted(cells, width)]
+    if result.shape == "comparison":
+        tables += [printable(cells.legend), laid_out(tests(result), "simple", printable)]
+    return "\n\n".join(tables)
+
+
+def fitted(cells: Cells, width: int | None) -> list[Cells]:
+    """Columns that do not fit in `width` go on in another table."""
     widths = [
-        max([len(name) + 2, *(len(row[at]) for row in cells)]) + 2 for at, name in enumerate(header)
+        max(len(name) + 2, *(len(row[at]) for row in cells.rows)) + 2
+        for at, name in enumerate(cells.header)
     ]
     blocks: list[list[int]] = []
-    for at in range(keys, len(header)):
+    for at in range(cells.keys, len(cells.header)):
         if not blocks or (width and sum(widths[i] for i in blocks[-1]) + widths[at] > width):
-            blocks.append(list(range(keys)))
+            blocks.append(list(range(cells.keys)))
         blocks[-1].append(at)
-    return "\n\n".join(
-        laid_out(
-            [header[at] for at in block],
-            [[row[at] for at in block] for row in cells],
-            keys,
-            "simple",
-            printable,
+    return [
+        Cells(
+            [cells.header[at] for at in block],
+            [[row[at] for at in block] for row in cells.rows],
+            cells.keys,
         )
         for block in blocks
-    )
+    ]
 
 
 def markdown_table(result: Result) -> str:
-    return laid_out(*widened(result), "pipe", markdown_text)
+    cells = cells_of(result)
+    return f"{laid_out(cells, 'pipe', markdown_text)}\n\n{markdown_text(cells.legend)}".rstrip()
 
 
 def latex_table(result: Result) -> str:
-    return laid_out(*widened(result), "latex_booktabs", printable)
+    cells = cells_of(result)
+    # After the \\ that ends a row, [ or * would be read as its option.
+    table = re.sub(r"(?m)^ (?=[\[*])", " {}", laid_out(cells, "latex_booktabs", printable))
+    return table + (f"\n% {printable(cells.legend)}" if cells.legend else "")
 
 
 def html_table(result: Result) -> str:
-    return str(laid_out(*widened(result), "html", printable))
+    cells = cells_of(result)
+    return str(laid_out(cells, "html", printable)) + html.escape(cells.legend)

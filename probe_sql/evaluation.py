@@ -22,12 +22,31 @@ class Fetched:
     rows: Rows
     notes: list[str]
 
-    def up_to(self, last: str, is_long: bool = False) -> Result:
-        """The statement ends with columns that are only for the notes."""
-        width = self.columns.index(last) + 1
-        notes = self.notes + count_notes(self.columns, self.rows, width)
+    def dicts(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def columns_up_to(self, last: str) -> list[str]:
+        return self.columns[: self.columns.index(last) + 1]
+
+    def metrics_with(self, flag: str) -> set[str]:
+        return {metric["name"] for metric in self.job["metrics"] if metric.get(flag)}
+
+    def result(
+        self, columns: list[str], rows: list[dict[str, Any]] | None = None, shape: str = "rows"
+    ) -> Result:
+        """Of these columns of `rows`, or else of the first columns of the statement."""
+        records = (
+            [row[: len(columns)] for row in self.rows]
+            if rows is None
+            else [tuple(row[name] for name in columns) for row in rows]
+        )
+        shown = [name for name in self.columns if name not in columns]
         return Result(
-            self.columns[:width], [row[:width] for row in self.rows], self.sql, notes, is_long
+            columns,
+            records,
+            self.sql,
+            self.notes + count_notes(self.columns, self.rows, shown),
+            shape,
         )
 
 
@@ -54,8 +73,24 @@ def run_job(options: Mapping[str, Any], engine: Engine) -> Result:
     if options.get("dry_run") or "step" in options:
         return run_sql(engine.macros.evaluate(**planned.arguments), planned.notes, options, engine)
     fetched = fetch_job(planned, engine)
-    last = "skipped" if fetched.job["max_bad"] else "denominator" if fetched.job["parts"] else "n"
-    return fetched.up_to(last, is_long=True)
+    job = fetched.job
+    last = (
+        "skipped"
+        if job["max_bad"]
+        else "seeds"
+        if job["by_seed"]
+        else "denominator"
+        if job["parts"]
+        else "n"
+    )
+    columns = fetched.columns_up_to(last)
+    if not job["ci"]:
+        return fetched.result(columns, shape="values")
+    from probe_sql.statistics import add_intervals
+
+    rows = fetched.dicts()
+    add_intervals(rows, set() if job["by_seed"] else fetched.metrics_with("exponential"))
+    return fetched.result([*columns, "se", "low", "high"], rows, "values")
 
 
 def run_sql(sql: str, notes: list[str], options: Mapping[str, Any], engine: Engine) -> Result:

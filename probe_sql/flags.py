@@ -119,6 +119,26 @@ breakdown = together(
     switch("--parts", help="Add each value's numerator and denominator."),
     option("--step", metavar="NAME", help="Give the rows of one step of the statement, such as hits."),
 )
+uncertainty = together(
+    switch("--ci", help="Add standard errors and 95% intervals."),
+    option("--seed-column", metavar="COLUMN", help="Give the mean and standard deviation over these training seeds."),
+)
+comparing = together(
+    option("--baseline", metavar="RUN", help="The run to compare the others with. Default: the first."),
+    numbers("--split", help="The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal."),
+)
+gate = together(
+    option("--max-drop", type=click.FloatRange(0), metavar="D", help="Exit with 1 if a run is worse than the baseline by more than this."),
+    switch("--per-query", help="List the queries, the biggest losses first."),
+)
+monitoring = together(
+    option("--window", type=int, metavar="N", help="Compare each period with this many before it. Default: 1440."),
+    option("--min-points", type=int, metavar="N", help="Periods with lists that a band needs. Default: 10."),
+    option("--sigma", type=float, help="Half of the band's width, in normal deviations. Default: 3."),
+    option("--into", metavar="TABLE", help="Keep each period's parts in this table or DuckDB file, and scan only new periods."),
+    option("--lookback", type=click.IntRange(0), metavar="N", help="Stored periods to compute again besides the last, for late clicks. Default: 1."),
+)
+watch = option("--watch", type=click.FloatRange(0, min_open=True), metavar="SECONDS", help="Compute again and again, with this pause, until Ctrl-C.")
 hiding = together(
     numbers("--hide", help="Shares of the evaluated facts to hide. Default: 0.25,0.5,0.75."),
     option("--repeats", type=int, metavar="N", help="Random choices for each share. Default: 10."),

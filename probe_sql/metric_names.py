@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import wraps
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -84,11 +85,18 @@ def metric_macro(name: str, options: Mapping[str, Any], engine: Engine) -> Any:
     if name in own and name in metric_files():
         raise InputError(f"{own[name]}: {name} is a built-in metric. Give yours another name.")
     if name in own:
-        return templates.macro(name)
+        macro = templates.macro(name)
+        return wraps(macro)(lambda **parameters: checked(macro(**parameters), name, own[name]))
     if name not in metric_files():
         known = [*metric_files(), *own]
         raise InputError(f"Unknown metric {shortened(name)}. {suggestion(name, known)}")
     return getattr(engine.macros, name)
+
+
+def checked(metric: Any, name: str, file: str) -> Metric:
+    if not isinstance(metric, dict) or "over" not in metric:
+        raise InputError(f"{file}: {name} must return(probe_sql.define_metric(...)).")
+    return metric | {"file": file}
 
 
 def values(given: Any) -> list[Any]:

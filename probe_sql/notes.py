@@ -12,9 +12,9 @@ COUNTS = {
 MAX_PROBE_NOTES = 6
 
 
-def count_notes(columns: list[str], rows: list[tuple[Any, ...]], start: int) -> list[str]:
-    """Notes from the columns at `start` and after. A run's counts are on each of its rows."""
-    by_run = {row[0]: dict(zip(columns[start:], row[start:], strict=True)) for row in runs(rows)}
+def count_notes(columns: list[str], rows: list[tuple[Any, ...]], hidden: list[str]) -> list[str]:
+    """Notes from the columns that the result hides. A run's counts are on each of its rows."""
+    by_run = {row[0]: {name: row[columns.index(name)] for name in hidden} for row in runs(rows)}
     notes = [
         f"{run}: {wording.format(counts[name])}"
         for run, counts in by_run.items()
@@ -25,7 +25,7 @@ def count_notes(columns: list[str], rows: list[tuple[Any, ...]], start: int) -> 
         at, metric = columns.index("skipped"), columns.index("metric")
         if skipped := sum(row[at] for row in rows if row[metric] == rows[0][metric]):
             notes.append(f"bad lists left out (--max-bad): {skipped:,}")
-    return notes + (probe_notes(columns, rows) if "upper_bound" in columns[start:] else [])
+    return notes + (probe_notes(columns, rows) if "upper_bound" in hidden else [])
 
 
 def runs(rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:

@@ -71,6 +71,17 @@ class Options(InstallOptions, total=False):
     parts: bool
     connection: Any
     step: str
+    ci: bool
+    seed_column: str
+    baseline: Any
+    split: Numbers
+    max_drop: float
+    window: int
+    min_points: int
+    sigma: float
+    into: File
+    lookback: int
+    watch: float
     macros: File
     vars: Mapping[str, Any]
     format: str
@@ -101,7 +112,8 @@ PARSERS: dict[str, tuple[Callable[[str], object], str]] = {
 # These reach the macros as they are.
 MACRO_OPTIONS = (
     "where queries min_grade first_rank renumber ties candidates side max_bad allow_unmatched "
-    "per_query parts step since until last every timezone sample seed as_of hide repeats"
+    "per_query parts step since until last every timezone sample seed as_of "
+    "ci seed_column compares baseline"
 ).split()
 
 

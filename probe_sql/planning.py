@@ -32,7 +32,8 @@ class Plan:
 def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
     metrics = chosen_metrics(options, engine)
     options = with_graph(options, engine)
-    mapping = binding.mapped_columns(options.get("columns", {}), engine.dialect)
+    seed = {"seed": options["seed_column"]} if "seed_column" in options else {}
+    mapping = binding.mapped_columns({**options.get("columns", {}), **seed}, engine.dialect)
     slices = slices_by_name(options.get("by"))
     arguments = {name: options[name] for name in MACRO_OPTIONS if name in options}
     arguments |= {
@@ -123,8 +124,10 @@ def bind_option(
     skip = {"grade"} if separate_truth else set()
     if not options.keys() & ({"since"} if option == "clicks" else TIME_OPTIONS):
         skip.add("time")
-    if not options.keys() & {"scores", "hide"}:
+    if not options.keys() & {"scores", "hide", "seed_column"}:
         skip.add("seed")
+    if not options.get("ci") and not options.get("compares"):
+        skip.add("unit")
     reading = Reading(
         option,
         mapping,

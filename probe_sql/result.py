@@ -15,7 +15,8 @@ class Result:
     records: list[tuple[Any, ...]]
     sql: str
     notes: list[str] = field(default_factory=list)
-    is_long: bool = False  # one row per run, slice and metric; else any rows at all
+    shape: str = "rows"  # "values" or "comparison" are shown with a column per metric
+    alarms: list[str] = field(default_factory=list)  # why the command exits with 1
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
@@ -72,7 +73,7 @@ class Result:
 
     def _shown(self) -> "Result":
         """Whole rows of the wide table, and not so many that a notebook stalls."""
-        metrics = len(set(self.column("metric"))) if self.is_long else 1
+        metrics = len(set(self.column("metric"))) if self.shape != "rows" else 1
         return replace(self, records=self.records[: SHOWN_ROWS * metrics])
 
     def _footer(self, separator: str) -> str:

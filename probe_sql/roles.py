@@ -15,10 +15,11 @@ NAMES = {
     "popularity": "popularity count",
     "event": "event_type > event_name > action_name",
     "time": "time timestamp ts event_time > date",
+    "unit": "user_id user",
     "weight": "",
 }
 TRIPLE = ["head", "relation", "tail"]
-OF_A_RUN = ["run", "seed", "time", "weight"]
+OF_A_RUN = ["run", "seed", "unit", "time", "weight"]
 ROLES = {
     "rankings": ["query", "item", "rank", "score", "grade", "candidates", *OF_A_RUN],
     "relevance": ["query", "item", "grade", "event"],
@@ -43,7 +44,7 @@ REQUIRED = {
 }
 NUMERIC = {"rank", "score", "grade", "weight", "candidates", "popularity", "age"}
 TIMES = {"time", "published"}
-COMPOUND = {"query", "item", "run"}
+COMPOUND = {"query", "item", "run", "unit"}
 
 
 def tiers(option: str, role: str) -> list[set[str]]:

@@ -12,6 +12,8 @@ TOLERANCE = 0.00005 + 1e-12
 TREC_NAMES = {
     "(map|bpref|ndcg)": r"\1",
     "Rprec": "r_precision",
+    "set_F": "f1",
+    "rbp": "rbp(p=0.9)",
     "recip_rank": "mrr",
     r"P_(\d+)": r"precision@\1",
     r"(recall|success)_(\d+)": r"\1@\2",
@@ -87,7 +89,8 @@ def test_trec_evals_values_per_query(reference, output, rankings, relevance, min
     folder = reference / "trec_eval"
     expected = {}
     for theirs, query, value in map(str.split, (folder / output).read_text().splitlines()):
-        for form, ours in TREC_NAMES.items():
+        # trec_eval's rbp uses grades as gains, so it is ours only where they are 0 or 1.
+        for form, ours in TREC_NAMES.items() if theirs != "rbp" or not min_grade else ():
             if query != "all" and (found := re.fullmatch(form, theirs)):
                 expected[query, found.expand(ours).replace("success", "hit_rate")] = float(value)
     result = probe_sql.evaluate(

@@ -27,6 +27,15 @@ def test_a_metric_of_ones_own(run):
     assert outcome.gives(1, 1, 2, 3)
 
 
+def test_a_metric_of_ones_own_gets_intervals_comparison_and_monitoring(cli):
+    job = (
+        "--rankings fixtures/clicks.csv -c run=arm --macros examples/macros -m effort --format csv"
+    )
+    control, treatment = cli(f"run {job} --ci").column("value")
+    assert cli(f"compare {job}").gives(treatment, baseline_value=control)
+    assert len(cli(f"monitor {job} --every week --into effort.duckdb").rows) == 8
+
+
 def test_the_hits_of_a_query(run):
     rows = run("--rankings {log} -m map --step hits", log=LOG).rows
     assert sorted((row["query_id"], row["position"]) for row in rows) == [

@@ -67,6 +67,15 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     # Of the distance at which a hierarchy is searched for cycles. Each doubles the work where a
     # step is computed again wherever it is named.
     "doublings": {"*": 1, "duckdb postgres": 7},
+    "deviation": {"*": "STDDEV_SAMP({0})", "clickhouse": "stddevSampStable({0})"},
+    "table_settings": {
+        "*": "",
+        "clickhouse": " ENGINE = MergeTree ORDER BY tuple()",
+        "spark": " USING parquet",
+    },
+    "deletes": {"*": True, "spark trino clickhouse": False},
+    # Only DuckDB keeps the rows in the order of their file.
+    "row_number": {"*": "ROW_NUMBER() OVER (ORDER BY {0})", "duckdb": "ROW_NUMBER() OVER ()"},
     "rows": {"*": "values", "bigquery": "structs", "clickhouse": "function", "redshift": "union"},
     "case_of_names": {"*": "kept", "snowflake": "upper", "postgres redshift": "lower"},
     "text_escapes": {

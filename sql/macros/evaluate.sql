@@ -16,10 +16,18 @@
 WITH
 {{ probe_sql.list_steps(job) if job.shape == 'rankings' else probe_sql.rank_steps(job, scored) }}
 {{ probe_sql.probe_totals(scored) if job.probes else '' }}
+{{ probe_sql.moments(job) if job.has_moments else '' }}
 {{ probe_sql.totals(scored, audit) }}
 {{ probe_sql.checked_totals(scored, audit) }}
 {{ probe_sql.parts(scored, audit) }}
-{{ probe_sql.select_consistency(scored) if job.hide else probe_sql.select_values(job, audit) }}
+{% if job.stores or job.watch %}
+{{ probe_sql.live_history(job) }}
+{{ probe_sql.select_history(job) if job.stores else probe_sql.select_monitor(job, job.watch) }}
+{% elif job.hide %}
+{{ probe_sql.select_consistency(scored) }}
+{% else %}
+{{ (probe_sql.select_comparison if job.compares else probe_sql.select_over_seeds if job.by_seed else probe_sql.select_values)(job, audit) }}
+{% endif %}
   {% endset %}
   {{ return(probe_sql.tidy(probe_sql.up_to_step(sql, job.step) if job.step else sql)) }}
 {% endmacro %}

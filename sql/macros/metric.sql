@@ -16,7 +16,7 @@
   {{ return({
     'name': probe_sql.metric_name(name, k, parameters), 'k': k, 'over': over,
     'numerator': numerator | trim, 'denominator': denominator, 'above': above, 'max_grade': max_grade,
-    'is_rank': is_rank, 'bounded': bounded and not is_rank, 'exponential': exponential,
+    'is_rank': is_rank, 'unbounded': is_rank or not bounded, 'exponential': exponential,
   }) }}
 {% endmacro %}
 

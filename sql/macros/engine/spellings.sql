@@ -160,6 +160,32 @@
     "trino": 1,
     "clickhouse": 1,
   },
+  "deviation": {
+    "duckdb": "STDDEV_SAMP({0})",
+    "clickhouse": "stddevSampStable({0})",
+  },
+  "table_settings": {
+    "duckdb": "",
+    "spark": " USING parquet",
+    "clickhouse": " ENGINE = MergeTree ORDER BY tuple()",
+  },
+  "deletes": {
+    "duckdb": true,
+    "spark": false,
+    "trino": false,
+    "clickhouse": false,
+  },
+  "row_number": {
+    "duckdb": "ROW_NUMBER() OVER ()",
+    "snowflake": "ROW_NUMBER() OVER (ORDER BY {0})",
+    "bigquery": "ROW_NUMBER() OVER (ORDER BY {0})",
+    "databricks": "ROW_NUMBER() OVER (ORDER BY {0})",
+    "spark": "ROW_NUMBER() OVER (ORDER BY {0})",
+    "postgres": "ROW_NUMBER() OVER (ORDER BY {0})",
+    "redshift": "ROW_NUMBER() OVER (ORDER BY {0})",
+    "trino": "ROW_NUMBER() OVER (ORDER BY {0})",
+    "clickhouse": "ROW_NUMBER() OVER (ORDER BY {0})",
+  },
   "rows": {
     "duckdb": "values",
     "bigquery": "structs",

@@ -7,7 +7,7 @@
   {% set where = (where or '') | trim %}
   {% do job.update({
     'where': where, 'last': last | int if last else none, 'every': every,
-    'timezone': timezone if timezone and timezone | upper != 'UTC' else none,
+    'timezone': probe_sql.zone(timezone),
     'since': probe_sql.time_bound(since, timezone) if since else none,
     'until': probe_sql.time_bound(until, timezone) if until else none,
     'sample': sample if sample != 1 else none, 'seed': seed,
@@ -15,6 +15,9 @@
     'filtered': true if where or since or until or last or sample is not none else false,
   }) %}
 {% endmacro %}
+
+{# UTC needs no conversion. #}
+{% macro zone(name) %}{{ return(name if name and name | upper != 'UTC' else none) }}{% endmacro %}
 
 {% macro from_filtered(job, table, query) %}
   {% set conditions = ['(' ~ probe_sql.verbatim(job.where) ~ ')'] if job.where else [] %}

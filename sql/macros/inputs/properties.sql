@@ -7,6 +7,9 @@
       {% for slice in job.read_slices %}
       {{ probe_sql.as_id(table.slices[loop.index0] if table.slices else slice, slice.integer) }} AS in_{{ slice.alias }},
       {% endfor %}
+      {% if job.reads_unit %}
+      {{ probe_sql.as_id(table.columns.unit) }} AS in_unit,
+      {% endif %}
       {% if job.reads_time %}
       {{ probe_sql.as_seconds(table.columns.time) }} AS in_seconds,
       {{ probe_sql.as_written(table.columns.time) }} AS written_time,
@@ -24,7 +27,8 @@
     {% if 'source_no' in job.run_keys %}
     {{ probe_sql.bigint(source_no) }} AS source_no,
     {% endif %}
-    {% for name in job.seeded_run_keys | reject('eq', 'source_no') | list + job.read_slices | map(attribute='alias') | list + job.time_keys %}
+    {% for name in job.seeded_run_keys | reject('eq', 'source_no') | list + job.read_slices | map(attribute='alias') | list + job.time_keys
+      + ['unit'] * (job.reads_unit and job.shape == 'rankings') %}
     r.in_{{ name }} AS {{ name }},
     {% endfor %}
     {% for role in job.amounts %}

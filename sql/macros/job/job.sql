@@ -4,7 +4,7 @@
   columns={}, metrics=none, by=none, where=none, queries=none, min_grade=none, first_rank=1, renumber=false,
   ties=none, candidates=none, side=none, max_bad=0, allow_unmatched=false, per_query=false, parts=false, step=none,
   since=none, until=none, last=none, every=none, timezone=none, sample=none, seed=0, as_of='now',
-  hide=none, repeats=10,
+  hide=none, repeats=10, ci=false, seed_column=none, compares=false, baseline=none, watch=none, stores=false, continues=false,
   closed_graph=false, items_match=false, named_sources=false
 ) %}
   {% if probe_sql.spelling('name') != probe_sql.dialect() %}
@@ -20,6 +20,7 @@
   {% if min_grade is not none %}{% do probe_sql.check_range('--min-grade', min_grade, 0, probe_sql.largest()) %}{% endif %}
   {% if candidates is not none %}{% do probe_sql.check_range('--candidates', candidates, 1, probe_sql.largest()) %}{% endif %}
 
+  {% set columns = dict(columns, seed=seed_column) if seed_column else columns %}
   {% set job = {
     'shape': 'ranks' if rankings is none else 'rankings', 'from_scores': scores is not none,
     'min_grade': min_grade, 'first_rank': first_rank | int, 'ties': ties,
@@ -31,6 +32,9 @@
       + probe_sql.bind_each('known', known, columns, ['head', 'relation', 'tail']),
     'catalogue': none if items is none else probe_sql.bind('items', items, columns, ['item'], ['age', 'published', 'parent', 'category', 'embedding']),
     'as_of': probe_sql.time_bound(as_of, timezone).instant.timestamp(),
+    'as_of_is_now': as_of == 'now', 'ci': ci, 'by_seed': seed_column is not none,
+    'compares': true if compares else false, 'baseline': none if baseline is none else baseline | string,
+    'watch': watch, 'stores': stores, 'continues': continues,
     'hide': probe_sql.listed(hide), 'repeats': repeats,
     'has_train': train is not none,
   } %}
@@ -45,9 +49,11 @@
   {% endif %}
   {% do probe_sql.plan_metrics(job, metrics) %}
   {% do probe_sql.plan_slices(job, by) %}
+  {% do probe_sql.plan_statistics(job) %}
   {% do probe_sql.plan_lookups(job, job.slices | selectattr('is_bucket') | list) %}
   {% do probe_sql.plan_lists(job) if job.shape == 'rankings' else probe_sql.plan_ranks(job) %}
   {% do probe_sql.plan_keys(job, named_sources) %}
+  {% if stores %}{% do probe_sql.check_storable(job) %}{% endif %}
   {{ return(job) }}
 {% endmacro %}
 

@@ -10,19 +10,19 @@
 {% macro plan_keys(job, named_sources) %}
   {% set tables = job.sources + ([job.truth] if job.get('truth') else []) + ([job.popularity] if job.popularity else []) + job.triples
     + ([job.catalogue] if job.catalogue else []) %}
-  {% set run = ['run'] if probe_sql.any_has(job.sources, 'run') else [] %}
+  {% set run = ['run'] * probe_sql.any_has(job.sources, 'run') + ['seed'] * job.by_seed %}
   {% set run_keys = (['source_no'] if job.sources | length > 1 else []) + run %}
   {% set slices = job.slices %}
   {% set slice_keys = slices | map(attribute='alias') | list %}
-  {% set reads_seed = (job.from_scores or job.hide | length > 0) and probe_sql.any_has(job.sources, 'seed') %}
+  {% set reads_seed = not job.by_seed and (job.from_scores or job.hide | length > 0) and probe_sql.any_has(job.sources, 'seed') %}
   {% set period = ['period_no'] if job.every else [] %}
   {% set amounts = (['weight'] if probe_sql.any_has(job.sources, 'weight') else [])
     + (['candidates'] if job.candidates_from == 'column' else []) %}
-  {% do probe_sql.require(job.sources, amounts + ['time'] * job.reads_time) %}
-  {% set query = [] if not job.per_query else ['query_id'] if job.shape == 'rankings' else ['query_id', 'row_no'] %}
+  {% do probe_sql.require(job.sources, amounts + ['time'] * job.reads_time + ['seed'] * job.by_seed + ['unit'] * job.reads_unit) %}
+  {% set query = [] if not job.per_query else ['query_id'] if job.shape == 'rankings' or job.compares or job.by_seed else ['query_id', 'row_no'] %}
   {% set integer_query = probe_sql.all_integers(tables, ['query'])
     and (job.shape == 'rankings' or not job.identified or job.sources | rejectattr('columns.query', 'defined') | list | length == 0) %}
-  {% set names = {'weight': 'weight', 'candidates': 'number of candidates'} %}
+  {% set names = {'weight': 'weight', 'unit': 'unit', 'candidates': 'number of candidates'} %}
   {% for slice in slices %}{% do names.update({slice.alias: probe_sql.plain(slice.name)}) %}{% endfor %}
   {% do job.update({
     'tables': tables,
@@ -32,13 +32,13 @@
       'item': probe_sql.all_integers(tables, ['item', 'head', 'tail', 'candidate', 'parent']),
       'relation': probe_sql.all_integers(tables, ['relation']),
     },
-    'unit_keys': [], 'amounts': amounts, 'period_keys': period,
+    'unit_keys': ['unit'] * job.has_moments, 'amounts': amounts, 'period_keys': period,
     'time_keys': (['seconds'] if job.every or job.last else []) + (['is_date'] if job.every and job.timezone else []),
     'run_keys': run_keys,
     'seeded_run_keys': run_keys + ['seed'] * reads_seed,
     'list_keys': run_keys + ['query_id'],
     'truth_keys': (run_keys if job.get('truth_from') == 'rankings' else []) + ['query_id'],
-    'property_keys': job.read_slices | map(attribute='alias') | list + amounts,
+    'property_keys': job.read_slices | map(attribute='alias') | list + amounts + ['unit'] * job.reads_unit,
     'property_names': names,
     'carried_keys': run_keys + period + slice_keys + query,
     'result_run_keys': ['source_no'] + run,
@@ -50,7 +50,8 @@
 
 {# `by` is a list of columns, or maps each slice's name to its SQL. #}
 {% macro plan_slices(job, by) %}
-  {% set taken = ['run', 'metric', 'value', 'n', 'numerator', 'denominator', 'skipped', 'problem'] + ['query'] * job.per_query + (['period'] if job.every else []) %}
+  {% set taken = ['run', 'metric', 'value', 'n', 'numerator', 'denominator', 'skipped', 'problem']
+    + (['se', 'df', 'low', 'high', 'sd', 'seeds', 'baseline', 'diff', 'wins', 'ties', 'losses'] if job.ci or job.compares or job.by_seed else []) + ['query'] * job.per_query + (['period'] if job.every else []) %}
   {% set slices = [] %}
   {% for name in (by | list if by is mapping else probe_sql.listed(by)) %}
     {% if name | lower in taken %}

@@ -9,7 +9,7 @@
   {% set in_array = '[]' in columns.get('rankings.item', columns.get('item', '')) | string %}
   {% set sources = probe_sql.bind_each('rankings', rankings, columns,
     ['query', 'item'] + ([] if in_array else [order]) + ['grade'] * (truth_from == 'rankings') + ['time'] * job.reads_time,
-    ['run', 'weight', 'candidates'] + ([order] if in_array else []), job.first_rank) %}
+    ['run', 'seed', 'unit', 'weight', 'candidates'] + ([order] if in_array else []), job.first_rank) %}
   {% set truth_in_array = '[]' in columns.get(truth_from ~ '.item', columns.get('item', '')) | string %}
   {% set truth = none if truth_from == 'rankings'
     else probe_sql.bind(truth_from, clicks if relevance is none else relevance, columns,
@@ -47,7 +47,7 @@
     and (probe_sql.listed(metrics) | selectattr('scale', 'defined') | selectattr('scale') | list or 'h.candidates' in metrics | string) %}
   {% set assumed = ['time'] * job.reads_time + (triple + ['candidate', 'score'] if job.from_scores
     else ['rank'] + (['candidates'] if from_column else []) + (triple if job.triples or job.hide else ['item'] if job.popularity else [])) %}
-  {% set optional = ['run', 'seed', 'weight', 'side'] + ([] if job.from_scores else ['query', 'item', 'head', 'relation', 'tail', 'candidates']) %}
+  {% set optional = ['run', 'seed', 'unit', 'weight', 'side'] + ([] if job.from_scores else ['query', 'item', 'head', 'relation', 'tail', 'candidates']) %}
   {% do job.update({'sources': probe_sql.bind_each('scores' if job.from_scores else 'ranks', given, columns, assumed, optional | reject('in', assumed) | list)}) %}
   {% do probe_sql.require(job.sources, ['candidate', 'score'] if job.from_scores else ['rank']) %}
 {% endmacro %}
@@ -79,6 +79,9 @@
       {% do unidentified.append(table) %}
     {% endif %}
   {% endfor %}
+  {% if job.compares and not job.reads_unit %}
+    {% do probe_sql.require(unidentified, ['query'], ' by which to pair the runs, and no unit (-c unit=)') %}
+  {% endif %}
   {% if unidentified and job.sample is not none %}
     {% do probe_sql.require(unidentified, ['query'], ' to choose the --sample by') %}
   {% endif %}

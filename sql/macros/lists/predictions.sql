@@ -10,7 +10,7 @@
   {% set unshown = 'h.last_position + 1 - COUNT(h.position) ' ~ probe_sql.over('h', job.list_keys) %}
 filtered_ranks AS (
   SELECT
-    {{ probe_sql.carry('q', job.carried_keys) }}
+    {{ probe_sql.carry('q', job.carried_keys + job.unit_keys) }}
     h.item_id AS item_id,
     {{ 'q.weight' if 'weight' in job.amounts else 1 }} AS weight,
     {{ probe_sql.flag('h.position IS NULL') }} AS missed,
@@ -23,7 +23,7 @@ filtered_ranks AS (
 ),
 predictions AS (
   SELECT
-    {{ probe_sql.carry('f', job.carried_keys + ['item_id', 'weight', 'missed']) }}
+    {{ probe_sql.carry('f', job.carried_keys + job.unit_keys + ['item_id', 'weight', 'missed']) }}
     {% if job.needs_candidates %}
     {{ probe_sql.double('CASE WHEN f.candidates >= 1 THEN %s END' | format(probe_sql.smaller('f.position', 'f.candidates'))) }} AS position,
     {{ probe_sql.double('CASE WHEN f.candidates >= 1 THEN f.candidates END') }} AS candidates,

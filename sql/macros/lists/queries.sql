@@ -43,7 +43,13 @@ queries AS (
     {% for key in keys %}
     {{ 'COALESCE(l.%s, s.%s)' | format(key, key) if separate else 'l.' ~ key }} AS {{ key }},
     {% endfor %}
-    {{ probe_sql.carry('l', job.property_keys | reject('eq', 'weight') | list + job.period_keys) }}
+    {{ probe_sql.carry('l', job.property_keys | reject('in', ['weight', 'unit']) | list + job.period_keys) }}
+    {% if job.unit_keys %}
+    {% set id = query if separate else 'l.query_id' %}
+    {# A query that a run did not answer is still its user's. One with no user is a unit of its own. #}
+    {% set unit = 'COALESCE(l.unit, MAX(l.unit) OVER (PARTITION BY %s))' | format(id) if job.run_keys and job.queries == 'judged' else 'l.unit' %}
+    {{ "COALESCE('u' || %s, 'q' || %s)" | format(unit, probe_sql.text(id)) if job.reads_unit else id }} AS unit,
+    {% endif %}
     {% if 'weight' in job.amounts %}
     COALESCE(l.weight, 1) AS weight,
     {% endif %}
@@ -80,6 +86,6 @@ queries AS (
 
 {% macro runs_differ(job, table, window) %}
   {% set tests = [] %}
-  {% for key in job.run_keys %}{% do tests.append('MIN({0}.{1}) {2} <> MAX({0}.{1}) {2}'.format(table, key, window)) %}{% endfor %}
-  {{ return(tests | join(' OR ')) }}
+  {% for key in job.run_keys if key != 'seed' %}{% do tests.append('MIN({0}.{1}) {2} <> MAX({0}.{1}) {2}'.format(table, key, window)) %}{% endfor %}
+  {{ return(tests | join(' OR ') or 'FALSE') }}
 {% endmacro %}

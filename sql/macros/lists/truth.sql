@@ -90,7 +90,7 @@ truth_checks AS (
         {% endif %}
       END),
       CASE
-        WHEN COUNT(*) = 0 THEN {{ "'no rows pass --since or --sample.'" if job.since or job.sample is not none else "'no rows.'" }}
+        WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else "'no rows pass --since or --sample.'" if job.since or job.sample is not none else "'no rows.'" }}
         {% if mixed_events %}
         {% set event = probe_sql.plain(columns.event.name) %}
         WHEN MIN(r.in_event) <> MAX(r.in_event)

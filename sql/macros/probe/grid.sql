@@ -6,7 +6,7 @@
   beta: a whole grid costs little more than one cell.
 #}
 {% macro probe_totals(job) %}
-  {% set keys = job.carried_keys %}
+  {% set keys = job.carried_keys + job.unit_keys %}
   {% set counted_by = ['popularity'] * job.weighted_by.popularity + ['degree', 'relation_degree'] * job.weighted_by.degree %}
   {% set scored_by = ['position', 'missed'] + ['candidates'] * job.needs_candidates %}
   {% set commonness = {} %}

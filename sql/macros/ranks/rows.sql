@@ -11,7 +11,11 @@
     {{ probe_sql.period_number(job, 'r.in_seconds', 'r.in_is_date') }} AS period_no,
     {% endif %}
     {% if job.per_query %}
-    {{ 'r.in_query' if job.identified else 'ROW_NUMBER() OVER ()' }} AS query_id,
+    {{ 'r.in_query' if job.identified else probe_sql.spell('row_number', 'r.in_rank') }} AS query_id,
+    {% endif %}
+    {% if job.unit_keys %}
+    {% set own = "'q' || " ~ probe_sql.text('r.in_query' if job.identified else probe_sql.spell('row_number', 'r.in_rank')) %}
+    {{ "COALESCE('u' || r.in_unit, %s)" | format(own) if job.reads_unit else own }} AS unit,
     {% endif %}
     {% if job.reads_triples %}
     r.in_head AS head, r.in_relation AS relation, r.in_tail AS tail,
@@ -49,12 +53,15 @@
       {% elif job.needs_target %}
       WHEN r.in_item IS NULL THEN 'has no item (-c item=)'
       {% endif %}
+      {% if job.unit_keys and job.identified and not job.reads_triples %}
+      WHEN r.in_query IS NULL THEN 'has no query (-c query=)'
+      {% endif %}
       {{ probe_sql.check_properties(job) }}
     END AS problem,
   FROM (
     SELECT
       {{ probe_sql.read_properties(job, table) }}
-      {% if job.per_query and job.identified %}
+      {% if (job.per_query or job.unit_keys) and job.identified %}
       {{ probe_sql.prediction_id(job, columns) }} AS in_query,
       {% endif %}
       {% if job.reads_triples %}

@@ -20,7 +20,7 @@
     {% for key in job.bucket_keys %}
     {{ probe_sql.bucket_number('b.' ~ job.bucket_by) }} AS {{ key }},
     {% endfor %}
-    {% if job.per_query %}
+    {% if 'row_no' in job.carried_keys %}
     ROW_NUMBER() {{ probe_sql.over('r', keys, probe_sql.columns_of('r', kept[keys | length:] + ['position']
       + (['candidates'] if 'candidates' in job.amounts else []))) }} AS row_no,
     {% endif %}
@@ -91,7 +91,7 @@ queries AS (
 {% macro rank_predictions(job) %}
 predictions AS (
   SELECT
-    {{ probe_sql.carry('r', job.carried_keys + ['position'] + (['candidates'] if job.needs_candidates else [])) }}
+    {{ probe_sql.carry('r', job.carried_keys + job.unit_keys + ['position'] + (['candidates'] if job.needs_candidates else [])) }}
     {{ 'r.weight' if 'weight' in job.amounts else 1 }} AS weight,
     {{ probe_sql.flag('r.position IS NULL') }} AS missed,
     {% if job.weighted_by.popularity or job.weighted_by.degree %}

@@ -9,9 +9,9 @@
 {% macro leaves_out(metric) %}{{ return(metric.over == 'shown' and metric.denominator is not none) }}{% endmacro %}
 
 {# The metrics whose parts are columns of `totals`: their number, numerator, denominator and n. #}
-{% macro wide_parts(job) %}
+{% macro wide_parts(job, kinds=['hits', 'shown', 'catalogue', 'metrics']) %}
   {% set rows = [] %}
-  {% for metric in job.metrics if metric.over != 'predictions' %}
+  {% for metric in job.metrics if metric.over in kinds %}
     {% set values = [] %}
     {% for one in metric.get('components', []) %}
       {% do values.append(probe_sql.ratio('COALESCE(t.numerator_%d, 0)' | format(one.no), probe_sql.denominator_of(job, one))) %}
@@ -41,6 +41,7 @@
   {% set steps = {} %}
   {% if job.probes %}{% do steps.update({'probe_totals': ['numerator', 'denominator', 'n', 'problem'] + job.probe_notes}) %}{% endif %}
   {% if job.coverages %}{% do steps.update({'coverage_totals': ['numerator', 'denominator', 'problem']}) %}{% endif %}
+  {% if job.has_moments %}{% do steps.update({'moments': probe_sql.moment_columns(job)}) %}{% endif %}
   {{ return(steps) }}
 {% endmacro %}
 

@@ -1,12 +1,7 @@
 {# The sums of each run and slice, and what is wrong with them. #}
 
-{% macro totals(job, audit) %}
+{% macro part_sums(job) %}
   {% set weight = 'q.counted * q.weight' if 'weight' in job.amounts else 'q.counted' %}
-  {% set listed = 'q.listed * q.is_first' if job.bucket_by and job.shape == 'rankings' else 'q.listed' %}
-totals AS (
-  SELECT
-    {{ 'COALESCE(q.source_no, 1)' if 'source_no' in job.run_keys else 1 }} AS source_no,
-    {{ probe_sql.carry('q', job.result_keys[1:]) }}
     SUM(q.counted) AS n,
     {% if 'weight' in job.amounts %}
     SUM({{ weight }}) AS weight,
@@ -17,6 +12,15 @@ totals AS (
     {% for metric in job.aggregates if probe_sql.leaves_out(metric) %}
     SUM(CASE WHEN q.denominator_{{ metric.no }} > 0 THEN q.counted ELSE 0 END) AS n_{{ metric.no }},
     {% endfor %}
+{% endmacro %}
+
+{% macro totals(job, audit) %}
+  {% set listed = 'q.listed * q.is_first' if job.bucket_by and job.shape == 'rankings' else 'q.listed' %}
+totals AS (
+  SELECT
+    {{ 'COALESCE(q.source_no, 1)' if 'source_no' in job.run_keys else 1 }} AS source_no,
+    {{ probe_sql.carry('q', job.result_keys[1:]) }}
+    {{ probe_sql.part_sums(job) }}
     SUM({{ listed }}) AS lists,
     SUM(CASE WHEN q.bad_list IS NULL THEN 0 ELSE {{ listed }} END) AS bad_lists,
     {% for name, sql in audit.sums.items() %}
@@ -55,7 +59,7 @@ checked_totals AS (
       {% endfor %}
       s.label || ': ' || t.problem,
       s.label || ': ' || CASE
-        WHEN {{ source_is_empty }} THEN {{ probe_sql.literal('no rows' ~ (' pass the filter.' if job.filtered else '.')) }}
+        WHEN {{ source_is_empty }} THEN {{ 'NULL' if job.continues else probe_sql.literal('no rows' ~ (' pass the filter.' if job.filtered else '.')) }}
         WHEN t.bad_lists > 0{{ ' AND %s > %s' | format(probe_sql.ratio(bad_lists, lists), probe_sql.number(job.max_bad)) if job.max_bad else '' }}
           THEN t.bad_list || {{ probe_sql.message('. Bad ' ~ ('lists' if job.shape == 'rankings' else 'rows') ~ ': {} of {}'
             ~ (' in run {}' if 'run' in job.run_keys else '') ~ '. --max-bad SHARE leaves out up to that share of them.', [probe_sql.bigint(bad_lists), probe_sql.bigint(lists), 't.run']) }}
