@@ -1,6 +1,16 @@
 """Ranking metrics as SQL, computed where the data already is."""
 
-from probe_sql.api import compare, compile, consistency, evaluate, install, metrics, monitor
+from probe_sql.api import (
+    compare,
+    compile,
+    consistency,
+    evaluate,
+    gaps,
+    install,
+    metrics,
+    monitor,
+    report,
+)
 from probe_sql.errors import EngineError, InputError
 from probe_sql.result import Result
 
@@ -12,7 +22,9 @@ __all__ = [
     "compile",
     "consistency",
     "evaluate",
+    "gaps",
     "install",
     "metrics",
     "monitor",
+    "report",
 ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from probe_sql.engines import Engine, open_engine
 from probe_sql.errors import InputError
@@ -14,6 +14,9 @@ from probe_sql.metric_names import values
 from probe_sql.options import File, InstallOptions, Options, given
 from probe_sql.planning import plan
 from probe_sql.result import Result
+
+if TYPE_CHECKING:
+    from probe_sql.reporting.page import Report
 
 READING_OPTIONS = {"macros", "encoding", "decimal", "date_order"}
 TEMPLATE_OPTIONS = READING_OPTIONS | {
@@ -80,6 +83,26 @@ def monitor(**options: Unpack[Options]) -> Result:
         return run_monitor(settings, engine)
 
 
+def gaps(**options: Unpack[Options]) -> Result:
+    """The queries that most often find nothing, and those whose hit is most often ranked low."""
+    from probe_sql.content_gaps import run_gaps
+
+    settings = given(options)
+    with open_engine(settings) as engine:
+        return run_gaps(settings, engine)
+
+
+def report(**options: Unpack[Options]) -> "Report":
+    """Charts, and a page of them. `output` saves the page."""
+    from probe_sql.reporting.page import build_report
+
+    settings = given(options)
+    built = build_report(settings)
+    if "output" in settings:
+        built.save(settings["output"])
+    return built
+
+
 def refuse_options(options: Mapping[str, Any], command: str, *names: str) -> None:
     for name in (name for name in names if options.get(name)):
         raise InputError(f"--{name.replace('_', '-')} does not apply to {command}.")
@@ -123,6 +146,7 @@ def rendered(path: Path, options: Mapping[str, Any], engine: Engine, notes: list
     def planned_macro(compares: bool, **arguments: Any) -> str:
         for name in arguments.keys() & {"config", "macros"}:
             raise InputError(f"{name} is an option of the command, and not of a macro.")
+        engine.tables.clear()  # another call may read the same file another way
         planned = plan(shared | given(arguments) | {"compares": compares}, engine)
         notes.extend(note for note in planned.notes if note not in notes)
         return str(macro(**planned.arguments))

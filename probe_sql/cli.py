@@ -145,6 +145,33 @@ def monitor(**options: Any) -> None:
 
 @command
 @flags.job
+@flags.top
+@flags.output
+def gaps(**options: Any) -> None:
+    """List the queries that most often find nothing, or have their hit below the top k (5)."""
+    show(api.gaps, **options)
+
+
+@command
+@flags.job
+@flags.uncertainty
+@flags.comparing
+@flags.bands
+@flags.page
+def report(**options: Any) -> None:
+    """Write one self-contained page that shows which run wins, where, and why."""
+    # The file's `output` is where results go, and must not be overwritten with a page.
+    options.pop("output", None)
+    path = click.get_current_context().params["output"] or Path("report.html")
+    with output.destination(path) as stream:
+        built = api.report(**options)
+        stream.write(built.html)
+    for note in [*built.notes, built.answer, f"Wrote {path}."]:
+        say(note)
+
+
+@command
+@flags.job
 @flags.hiding
 @flags.output
 def consistency(**options: Any) -> None:

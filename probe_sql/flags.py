@@ -131,10 +131,13 @@ gate = together(
     option("--max-drop", type=click.FloatRange(0), metavar="D", help="Exit with 1 if a run is worse than the baseline by more than this."),
     switch("--per-query", help="List the queries, the biggest losses first."),
 )
-monitoring = together(
+bands = together(
     option("--window", type=int, metavar="N", help="Compare each period with this many before it. Default: 1440."),
     option("--min-points", type=int, metavar="N", help="Periods with lists that a band needs. Default: 10."),
     option("--sigma", type=float, help="Half of the band's width, in normal deviations. Default: 3."),
+)
+monitoring = together(
+    bands,
     option("--into", metavar="TABLE", help="Keep each period's parts in this table or DuckDB file, and scan only new periods."),
     option("--lookback", type=click.IntRange(0), metavar="N", help="Stored periods to compute again besides the last, for late clicks. Default: 1."),
 )
@@ -142,6 +145,11 @@ watch = option("--watch", type=click.FloatRange(0, min_open=True), metavar="SECO
 hiding = together(
     numbers("--hide", help="Shares of the evaluated facts to hide. Default: 0.25,0.5,0.75."),
     option("--repeats", type=int, metavar="N", help="Random choices for each share. Default: 10."),
+)
+top = option("--top", type=int, metavar="N", help="How many of each kind, for each run. Default: 20.")
+page = together(
+    option("--into", metavar="TABLE", help="Show the history that `monitor` keeps in this table or DuckDB file."),
+    option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: report.html."),
 )
 bill = switch("--dry-run", help="On BigQuery: give the bytes that it would bill, and compute nothing.")
 installing = together(

@@ -71,6 +71,7 @@ class Options(InstallOptions, total=False):
     parts: bool
     connection: Any
     step: str
+    top: int
     ci: bool
     seed_column: str
     baseline: Any

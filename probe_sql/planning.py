@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ REPEATABLE = (*RUN_OPTIONS, "known")
 class Plan:
     arguments: dict[str, Any]
     notes: list[str]
+    roles: dict[str, list[str]] = field(default_factory=dict)  # of the first run
 
 
 def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
@@ -72,7 +73,8 @@ def plan(options: Mapping[str, Any], engine: Engine) -> Plan:
             arguments.setdefault(found.option, []).append(source)
         else:
             arguments[found.option] = source
-    return Plan(arguments, notes)
+    first = next((found for found in bindings if found.option in RUN_OPTIONS), None)
+    return Plan(arguments, notes, first.roles if first and first.table.columns else mapping)
 
 
 def with_graph(options: Mapping[str, Any], engine: Engine) -> Mapping[str, Any]:
@@ -128,6 +130,8 @@ def bind_option(
         skip.add("seed")
     if not options.get("ci") and not options.get("compares"):
         skip.add("unit")
+    if not options.get("reads_text"):
+        skip.add("text")
     reading = Reading(
         option,
         mapping,
@@ -138,8 +142,12 @@ def bind_option(
     where = options.get("where") if option in RUN_OPTIONS else None
     bindings: list[Binding] = []
     for name, source in sources:
-        table = open_table(source, reading, where, engine)
-        table = replace(table, name=name or table.name, where=where)
+        # A report plans many jobs on one source, and a stream can be opened only once.
+        key = option, str(source) if isinstance(source, str | Path) else id(source)
+        if key not in engine.tables:
+            engine.tables[key] = source, open_table(source, reading, where, engine)
+        table = engine.tables[key][1]
+        table = replace(table, name=name or table.name, where=where, notes=list(table.notes))
         if option in RUN_OPTIONS and any(other.table.name == table.name for other in bindings):
             raise InputError(
                 f"Two runs are named {table.name}. Name them, as in --{option} NAME=SOURCE."

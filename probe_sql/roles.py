@@ -15,13 +15,14 @@ NAMES = {
     "popularity": "popularity count",
     "event": "event_type > event_name > action_name",
     "time": "time timestamp ts event_time > date",
+    "text": "query_text search_text search_term search_query > search keywords question query text",
     "unit": "user_id user",
     "weight": "",
 }
 TRIPLE = ["head", "relation", "tail"]
 OF_A_RUN = ["run", "seed", "unit", "time", "weight"]
 ROLES = {
-    "rankings": ["query", "item", "rank", "score", "grade", "candidates", *OF_A_RUN],
+    "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", *OF_A_RUN],
     "relevance": ["query", "item", "grade", "event"],
     "clicks": ["query", "item", "grade", "event", "time"],
     "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", *OF_A_RUN],

@@ -32,5 +32,9 @@ result = RankBasedEvaluator().evaluate(
 values = {}
 for ties in ("optimistic", "realistic", "pessimistic"):
     recipe["export_ranks"](model, dataset, folder / f"{ties}.parquet", ties)
-    values[ties] = {ours: result.get_metric(f"both.{ties}.{name}") for ours, name in NAMES.items()}
+    values[ties] = {
+        ours: result.get_metric(f"both.{ties}.{name}")
+        for ours, name in NAMES.items()
+        if ties == "realistic" or ours != "amri"
+    }
 print(json.dumps(values))

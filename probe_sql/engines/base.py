@@ -29,6 +29,7 @@ class Engine(ABC):
         self.sees_tables = not compiling or connection is not None
         self.timeout: float | None = options.get("timeout")
         self.writes = bool(options.get("writes"))
+        self.tables: dict[Any, tuple[Any, Table]] = {}  # those opened, with their sources
         self.copies: dict[Path, Path] = {}  # of pipes, which can be read only once
         self.copied_from: dict[Path, Path] = {}
         self.cleanup = ExitStack()

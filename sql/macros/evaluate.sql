@@ -23,6 +23,8 @@ WITH
 {% if job.stores or job.watch %}
 {{ probe_sql.live_history(job) }}
 {{ probe_sql.select_history(job) if job.stores else probe_sql.select_monitor(job, job.watch) }}
+{% elif job.final %}
+{{ probe_sql[job.final](job, audit) }}
 {% elif job.hide %}
 {{ probe_sql.select_consistency(scored) }}
 {% else %}

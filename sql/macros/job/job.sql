@@ -5,6 +5,7 @@
   ties=none, candidates=none, side=none, max_bad=0, allow_unmatched=false, per_query=false, parts=false, step=none,
   since=none, until=none, last=none, every=none, timezone=none, sample=none, seed=0, as_of='now',
   hide=none, repeats=10, ci=false, seed_column=none, compares=false, baseline=none, watch=none, stores=false, continues=false,
+  final=none, top=20,
   closed_graph=false, items_match=false, named_sources=false
 ) %}
   {% if probe_sql.spelling('name') != probe_sql.dialect() %}
@@ -16,6 +17,7 @@
   {% do probe_sql.check_choice('--ties', ties, [none, 'optimistic', 'pessimistic'] + ['average'] * (scores is not none)) %}
   {% do probe_sql.check_choice('--side', side, [none, 'head', 'tail']) %}
   {% do probe_sql.check_choice('--first-rank', first_rank, [0, 1]) %}
+  {% do probe_sql.check_range('--top', top, 1, 1000000) %}
   {% do probe_sql.check_range('--max-bad', max_bad, 0, 1) %}
   {% if min_grade is not none %}{% do probe_sql.check_range('--min-grade', min_grade, 0, probe_sql.largest()) %}{% endif %}
   {% if candidates is not none %}{% do probe_sql.check_range('--candidates', candidates, 1, probe_sql.largest()) %}{% endif %}
@@ -34,6 +36,7 @@
     'as_of': probe_sql.time_bound(as_of, timezone).instant.timestamp(),
     'as_of_is_now': as_of == 'now', 'ci': ci, 'by_seed': seed_column is not none,
     'compares': true if compares else false, 'baseline': none if baseline is none else baseline | string,
+    'final': final, 'top': top | int,
     'watch': watch, 'stores': stores, 'continues': continues,
     'hide': probe_sql.listed(hide), 'repeats': repeats,
     'has_train': train is not none,

@@ -1,0 +1,150 @@
+"""The report: its charts, and the page that holds them."""
+
+import html
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import vl_convert
+
+from probe_sql import wide
+from probe_sql.engines import open_engine
+from probe_sql.engines.address import redacted
+from probe_sql.monitoring import run_monitor, with_history_file
+from probe_sql.options import MACRO_OPTIONS
+from probe_sql.output import destination
+from probe_sql.planning import RUN_OPTIONS
+from probe_sql.reporting import charts
+from probe_sql.reporting.facts import Facts, Gatherer, named
+from probe_sql.reporting.probe_charts import probe_charts, winners
+from probe_sql.reporting.style import colours_of
+
+MAX_ALERTS = 20
+BUNDLE = "window.vegaEmbed = vegaEmbed;"
+
+
+@dataclass(repr=False)
+class Report:
+    facts: Facts
+    options: Mapping[str, Any]
+    vega: "Future[str]"  # the charting library's JavaScript
+
+    @property
+    def notes(self) -> list[str]:
+        return self.facts.notes + [f"left out: {text}" for text in self.facts.left_out]
+
+    @property
+    def settings(self) -> list[str]:
+        """The options that bear on the numbers. The sources are in the notes."""
+        names = [name for name in (*MACRO_OPTIONS, "dialect") if name in self.options]
+        return [f"--{name.replace('_', '-')} {self.options[name]}" for name in names]
+
+    @cached_property
+    def timed_runs(self) -> list[str]:
+        """Stored history may have other runs than the input."""
+        found = dict.fromkeys(row["run"] for row in self.facts.periods)
+        return [run for run in dict.fromkeys([*self.facts.runs, *found]) if run in found]
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        """The leaders, and any run that wins somewhere, are those that need telling apart."""
+        runs = self.facts.runs
+        winning = {row["run"] for row in winners(self.facts.grid)} | set(runs[:3])
+        order = sorted(runs, key=lambda run: run not in winning)
+        return colours_of(list(dict.fromkeys([*order, *self.timed_runs])))
+
+    @cached_property
+    def charts(self) -> dict[str, Any]:
+        """Altair charts by name. Each shows in a notebook, and has `save("chart.svg")`."""
+        facts, colours, found = self.facts, self.colours, {}
+        if facts.runs:
+            found["leaderboard"] = charts.leaderboard(facts, colours)
+            found |= probe_charts(facts, colours) | charts.rank_charts(facts, colours)
+        for name, rows in facts.slices.items():
+            found[f"by {name}"] = charts.by_slice(name, rows, facts, colours)
+        for metric in dict.fromkeys(row["metric"] for row in facts.periods):
+            rows = [row for row in facts.periods if row["metric"] == metric]
+            found[f"over time: {metric}"] = charts.over_time(rows, self.timed_runs, colours)
+        return found
+
+    @cached_property
+    def answer(self) -> str:
+        """One sentence: who leads, and whether that is significant."""
+        facts = self.facts
+        values = {
+            row["run"]: row["value"] for row in facts.values if row["metric"] == facts.primary
+        }
+        if not facts.runs:
+            return "Stored history only: no rankings were given."
+        first, *others = facts.runs
+        if values[first] is None:
+            return f"No run has a value of {facts.primary}."
+        if not others or values[others[0]] is None:
+            return f"{first} scores {wide.decimal(values[first])} on {facts.primary}."
+        second = others[0]
+        scores = f"{wide.decimal(values[first])} against {wide.decimal(values[second])}"
+        if abs(values[first] - values[second]) < 1e-12:
+            return f"{first} and {second} are level on {facts.primary}, at {wide.decimal(values[first])}."
+        p = next((row["p_holm"] for row in facts.against_leader if row["run"] == second), None)
+        verdict = "the lead could not be tested"
+        if p is not None:
+            chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+            verdict = f"the lead is {'significant' if p < 0.05 else 'not significant'} ({chance})"
+        return f"{first} leads {second} on {facts.primary}, {scores}; {verdict}."
+
+    @cached_property
+    def html(self) -> str:
+        facts = self.facts
+        jinja = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(Path(__file__).parent),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+        )
+        jinja.globals |= {"decimal": wide.decimal, "interval": wide.interval, "mark": wide.mark}
+        metrics = [facts.primary, *(row["metric"] for row in facts.values)] if facts.runs else []
+        alerts = sorted(
+            (row for row in facts.periods if row["alert"]), key=lambda row: row["period"]
+        )
+        connection = self.options.get("connection")
+        return jinja.get_template("page.html").render(
+            report=self,
+            facts=facts,
+            metrics=list(dict.fromkeys(metrics)),
+            values={(row["run"], row["metric"]): row for row in facts.values},
+            differences={(row["run"], row["metric"]): row for row in facts.against_baseline},
+            alerts=alerts[::-1][:MAX_ALERTS],
+            alert_count=len(alerts),
+            specs={name: chart.to_dict(validate=False) for name, chart in self.charts.items()},
+            safely=lambda text: redacted(text, connection),
+            vega=self.vega.result(),
+        )
+
+    def save(self, path: str | Path) -> None:
+        with destination(Path(path)) as stream:
+            stream.write(self.html)
+
+    def __repr__(self) -> str:
+        return self.answer
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.html)
+        return f'<iframe srcdoc="{page}" title="Report" style="width:100%;height:800px;border:0"></iframe>'
+
+
+def build_report(options: Mapping[str, Any]) -> Report:
+    with ThreadPoolExecutor(1) as pool:
+        vega = pool.submit(vl_convert.javascript_bundle, BUNDLE)
+        facts = Facts()
+        if options.keys() & RUN_OPTIONS or "into" not in options:
+            with open_engine(options) as engine:
+                facts = Gatherer(options, engine).gather()
+        if "into" in options:
+            # History is only read here: `monitor` is what writes it.
+            stored = with_history_file({k: v for k, v in options.items() if k not in RUN_OPTIONS})
+            with open_engine(stored) as engine:
+                facts.periods = named(run_monitor(stored, engine).rows)
+    return Report(facts, options, vega)
