@@ -25,6 +25,7 @@ class Binding:
     used_keys: set[str] = field(default_factory=set)
     guessed: set[str] = field(default_factory=set)
     guesses_grade: bool = False
+    array: str | None = None  # the column that holds the items, if one does
 
     def describe(self) -> str:
         pairs = (

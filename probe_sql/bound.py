@@ -8,6 +8,7 @@ from typing import Any
 from probe_sql import roles
 from probe_sql.binding import ARRAY_PATH, Binding, check_present
 from probe_sql.engines import Engine
+from probe_sql.errors import InputError
 from probe_sql.options import listed
 from probe_sql.tables import Table, Uses, folded, kind_of
 
@@ -52,8 +53,18 @@ def bound_source(
     }
     source = engine.macros.unnest(source, binding.option, options.get("first_rank", 1))
     columns = [part for one in source["columns"].values() for part in one.get("parts", [one])]
+    if binding.array:
+        for one in (one for one in columns + source["slices"] if not one.get("simple")):
+            one["sql"] = with_elements(one["sql"], binding.array, source["element"])
+        source["where"] = table.where and with_elements(
+            table.where, binding.array, source["element"]
+        )
     untyped = [one for one in columns + source["slices"] if "type" not in one]
-    types = types_of([one["sql"] for one in untyped], replace(table, sql=source["from"]), engine)
+    types = types_of(
+        [one["sql"] for one in untyped],
+        replace(table, sql=source["from"], where=source.get("where", table.where)),
+        engine,
+    )
     for one, type_name in zip(untyped, types, strict=True):
         one["type"] = kind_of(type_name)
     return dict(source)
@@ -91,7 +102,13 @@ def reach_into_arrays(binding: Binding, engine: Engine) -> None:
     if kind not in ("array", "json") and not is_json_text:
         return
     array = array if kind == "array" else f"json({array})"
+    field = field or sibling(binding.option, "item", type_name)
+    if not field and re.search(r"(?i)struct|row|tuple", type_name):
+        raise InputError(
+            f"{table.label}: {item} holds objects. Name the id, as in -c item={item}.id."
+        )
     binding.roles["item"] = [f"{array}[]{field}"]
+    binding.array = name
     for role in OF_ELEMENTS:
         other = ARRAY_PATH.fullmatch("".join(binding.roles.get(role, [])))
         if other and other["field"] and table.column(other["array"]) == name:
@@ -99,9 +116,24 @@ def reach_into_arrays(binding: Binding, engine: Engine) -> None:
         elif role in binding.guessed and binding.option == "rankings":
             # A click column beside an array does not say which of its items was clicked.
             del binding.roles[role]
-    if field and binding.guesses_grade and "grade" not in binding.roles:
-        names = set().union(*roles.tiers(binding.option, "grade"))
-        for sibling in [word for word in re.findall(r"\w+", type_name) if folded(word) in names][
-            :1
-        ]:
-            binding.roles["grade"] = [f"{array}[].{sibling}"]
+    grade = field and binding.guesses_grade and sibling(binding.option, "grade", type_name)
+    if grade and "grade" not in binding.roles:
+        binding.roles["grade"] = [f"{array}[]{grade}"]
+
+
+def sibling(option: str, role: str, type_name: str) -> str:
+    """The field of an array's objects that fills a role by itself, as `.name`."""
+    words = re.findall(r"\w+", type_name)
+    return next(
+        (f".{w}" for names in roles.tiers(option, role) for w in words if folded(w) in names), ""
+    )
+
+
+def with_elements(sql: str, array: str, element: str) -> str:
+    """In an expression, `array.field` is that field of the row's own element."""
+    reference = rf"'[^']*'|(?i:(?<![\w.]){re.escape(array)}(?:\[\])?((?:\.\w+)+))"
+    return re.sub(
+        reference,
+        lambda found: f"({element.replace('.FIELD', found[1])})" if found[1] else found[0],
+        sql,
+    )

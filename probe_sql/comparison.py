@@ -6,7 +6,7 @@ from typing import Any
 from probe_sql import statistics
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
-from probe_sql.evaluation import fetch_job
+from probe_sql.evaluation import Fetched, fetch_job
 from probe_sql.metric_names import values
 from probe_sql.planning import plan
 from probe_sql.result import Result
@@ -27,16 +27,27 @@ def run_comparison(options: Mapping[str, Any], engine: Engine) -> Result:
     statistics.add_tests(rows, fetched.metrics_with("exponential"))
     result = fetched.result(columns + TESTED, rows, "comparison")
     result.notes += split_notes(rows, options.get("split"))
-    for row in rows if "max_drop" in options else ():
-        drop = (row["diff"] or 0) * (1 if row["metric"] in fetched.metrics_with("is_rank") else -1)
-        if drop > options["max_drop"] + 1e-12:
-            about = " ".join(
-                str(row[name]) for name in ["run", *columns[2 : columns.index("value")]]
-            )
-            result.alarms.append(
-                f"{about} is worse than {row['baseline']} by {drop:.4f} (--max-drop)"
-            )
+    if "max_drop" in options:
+        result.alarms = drops(fetched, options["max_drop"])
+        # A slice that only one run has cannot be compared, so the whole must pass too.
+        if options.keys() & {"by", "every"}:
+            whole = {name: value for name, value in options.items() if name not in ("by", "every")}
+            result.alarms += run_comparison(whole, engine).alarms
     return result
+
+
+def drops(fetched: Fetched, limit: float) -> list[str]:
+    found, keys = [], ["run", *fetched.columns_up_to("metric")[2:]]
+    for row in fetched.dicts():
+        about = " ".join(str(row[name]) for name in keys)
+        drop = (row["diff"] or 0) * (
+            1 if row["metric"] in fetched.metrics_with("lower_is_better") else -1
+        )
+        if row["value"] is None and row["baseline_value"] is not None:
+            found.append(f"{about} has no value, and {row['baseline']} has one (--max-drop)")
+        elif drop > limit + 1e-12:
+            found.append(f"{about} is worse than {row['baseline']} by {drop:.4f} (--max-drop)")
+    return found
 
 
 def split_notes(rows: Sequence[Row], split: Any) -> list[str]:

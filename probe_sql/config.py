@@ -9,6 +9,7 @@ from typing import Any
 from probe_sql.errors import InputError
 
 DEFAULT_FILE = Path("probe.toml")
+HISTORY_FILES = (".duckdb", ".db")
 FLAG_NAMES = {"metric": "metrics", "m": "metrics", "column": "columns", "c": "columns"}
 FLAG_NAMES |= {"var": "vars", "o": "output"}
 PATHS = "rankings relevance clicks ranks scores items train known graph popularity macros connection".split()
@@ -48,6 +49,8 @@ def load(path: Path) -> dict[str, Any]:
         if name in options:
             raise InputError(f"{path} gives {name} twice.")
         options[name] = beside(path.parent, value) if name in PATHS else value
+    if str(options.get("into")).endswith(HISTORY_FILES):
+        options["into"] = str(path.parent / options["into"])
     for name in options.keys() & {"columns", "vars"}:
         options[name] = pairs(options[name])
     if os.environ.get("PROBE_SQL_CONNECTION"):

@@ -89,7 +89,7 @@ def run_job(options: Mapping[str, Any], engine: Engine) -> Result:
     from probe_sql.statistics import add_intervals
 
     rows = fetched.dicts()
-    add_intervals(rows, set() if job["by_seed"] else fetched.metrics_with("exponential"))
+    add_intervals(rows, fetched.metrics_with("exponential"))
     return fetched.result([*columns, "se", "low", "high"], rows, "values")
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import Any
 
+from probe_sql import roles
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
-from probe_sql.tables import Table
+from probe_sql.files import Reading
+from probe_sql.tables import Table, folded
 
 COLLECTIONS = Mapping, list, tuple, AbstractSet
 
@@ -30,9 +32,30 @@ def is_nested(source: Any) -> bool:
     return len(source) > 0 and not any(map(is_group, inside))
 
 
-def open_frame(source: Any, option: str, engine: Engine) -> Table:
-    nested = is_nested(source)
-    if nested:
+def as_table(source: Any, reading: Reading) -> Any:
+    """Records, or a dict of columns, look like nested sources but for their keys. Else None."""
+    import pyarrow as pa
+
+    is_mapping = isinstance(source, Mapping)
+    first = source if is_mapping else source[0]
+    keys = islice(first, 1000) if isinstance(first, Mapping) else ()
+    known = {folded(key) for key in keys if isinstance(key, str)} & reading.known_names()
+    if len(known) < len(roles.REQUIRED[reading.option]):
+        return None
+    if is_mapping:
+        columns = {k: list(v.values() if isinstance(v, Mapping) else v) for k, v in source.items()}
+    else:
+        columns = {key: [row.get(key) for row in source] for key in dict.fromkeys(chain(*source))}
+    if len(set(map(len, columns.values()))) > 1:
+        raise InputError(f"{reading.option}: its columns differ in length.")
+    return pa.table({name: as_array(cells) for name, cells in columns.items()})
+
+
+def open_frame(source: Any, reading: Reading, engine: Engine) -> Table:
+    option, nested = reading.option, is_nested(source)
+    if nested and (rows := as_table(source, reading)) is not None:
+        source, nested = rows, False
+    elif nested:
         source = flattened(source, option)
     elif hasattr(source, "read_all"):  # a stream, which could be scanned only once
         source = source.read_all()

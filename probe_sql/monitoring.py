@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from probe_sql import statistics
+from probe_sql.config import HISTORY_FILES
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
 from probe_sql.evaluation import Fetched, fetch_job, first_problem
 from probe_sql.history import History
+from probe_sql.history_settings import SETTINGS
 from probe_sql.metric_names import chosen_metrics
 from probe_sql.planning import RUN_OPTIONS, Plan, plan
 from probe_sql.result import Result
@@ -22,9 +25,17 @@ def with_history_file(options: dict[str, Any]) -> dict[str, Any]:
     if "into" not in options:
         return options
     options = options | {"into": str(options["into"]), "writes": bool(options.keys() & RUN_OPTIONS)}
-    if options["into"].endswith((".duckdb", ".db")) and "connection" not in options:
-        return options | {"connection": options["into"], "into": DEFAULT_TABLE}
-    return options
+    if not options["into"].endswith(HISTORY_FILES):
+        return options
+    connection = options.get("connection", options["into"])
+    if (
+        not isinstance(connection, str | Path)
+        or Path(connection).resolve() != Path(options["into"]).resolve()
+    ):
+        raise InputError(
+            "With --connection, the history is kept there: give --into a table's name."
+        )
+    return options | {"connection": options["into"], "into": DEFAULT_TABLE}
 
 
 def run_monitor(options: Mapping[str, Any], engine: Engine) -> Result:
@@ -71,6 +82,8 @@ def stored(options: Mapping[str, Any], engine: Engine) -> Fetched:
         raise InputError(
             f"{history.table} holds no history yet. Give the --rankings to make it from."
         )
+    if not notes and (unused := sorted(options.keys() & {*SETTINGS, "metrics", "k"})):
+        notes = [f"not used, as the history has its own: {', '.join(unused)}"]
     own = {
         name: options[name] for name in options.keys() & {"macros", "window", "min_points", "until"}
     }

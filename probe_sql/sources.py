@@ -40,7 +40,7 @@ def named_sources(given: Any) -> list[tuple[str | None, Any]]:
 
 def open_table(source: Any, reading: files.Reading, where: str | None, engine: Engine) -> Table:
     if not isinstance(source, str | os.PathLike):
-        return frames.open_frame(source, reading.option, engine)
+        return frames.open_frame(source, reading, engine)
     text = os.fspath(source)
     is_query = isinstance(source, str) and QUERY.match(text) and not files.looks_like_path(text)
     if is_query:

@@ -61,7 +61,10 @@ def add_bands(rows: Sequence[Row], sigma: float, exponential: set[str]) -> None:
             if not row["low"] <= row["value"] <= row["high"]:
                 row["alert"] = "drop" if row["value"] < row["low"] else "rise"
         if row["has_stopped"]:
-            row["alert"], row["cause"] = "drop", "no lists"
+            row["alert"], row["cause"] = (
+                "drop",
+                "no predictions" if row["metric"].startswith("probe(") else "no lists",
+            )
         elif not row["alert"]:
             row["cause"] = None
 

@@ -87,3 +87,21 @@ def test_lists_as_pandas_writes_them(cli):
     command = "run --rankings lists.csv --relevance truth.csv -m mrr --format csv"
     assert cli(command, files).refuses("looks like an array", "[]")
     assert cli(command + " -c relevance.item=docno[]").gives(0.5)
+
+
+def test_expressions_and_filters_reach_the_fields_of_objects(cli):
+    results = [
+        {"item_id": i, "ad": i == "a", "taps": taps}
+        for i, taps in zip("abc", (0, 0, 2), strict=True)
+    ]
+    files = {"log.jsonl": json.dumps({"qid": 1, "items": results})}
+    flags = "-c 'grade=items.taps > 1' --where 'NOT items.ad' --renumber -m mrr --format csv"
+    assert cli(f"run --rankings log.jsonl {flags}", files).gives(0.5)
+
+
+@everywhere
+def test_objects_are_not_taken_for_ids(run):
+    served = as_text({"r1": [{"name": "b"}]})
+    assert run("--rankings {served} --clicks {clicks}", served=served, clicks=CLICKS).refuses(
+        "-c item="
+    )

@@ -18,6 +18,8 @@ FORMS = {
     "polars": pl.DataFrame,
     "lazy polars": pl.LazyFrame,
     "arrow": pa.table,
+    "columns": dict,
+    "records": lambda data: pa.table(data).to_pylist(),
     "arrow stream": lambda data: pa.table(data).to_reader(),
     "relation": lambda data: duckdb.from_arrow(pa.table(data)),
 }

@@ -184,3 +184,24 @@ def test_format_1_opens_and_goes_on(cli):
     with duckdb.connect("history.duckdb") as connection:
         connection.execute("UPDATE probe_sql_history SET probe_sql_format = 2")
     assert cli(command).refuses("newer probe-sql")
+
+
+def days(*numbers, year=2026):
+    return "qid,item,rank,ts\n" + "".join(f"{year}{n},a,1,{year}-03-0{n}\n" for n in numbers)
+
+
+def test_a_row_from_the_future_does_not_stop_new_periods(cli):
+    command = "monitor --ranks log.csv -m mrr --into h.duckdb --until 2026-03-09 --format csv"
+    future = days(1, year=2126).partition("\n")[2]
+    cli(
+        command.replace("2026-03-09", "2126-03-02") + " --every day",
+        {"log.csv": days(1, 2) + future},
+    )
+    assert cli(command, {"log.csv": days(1, 2, 3) + future}).column("n")[:4] == [1, 1, 1, 0]
+
+
+def test_one_runs_log_or_the_clicks_may_be_purged_before_the_rest(cli):
+    command = "monitor --rankings x.csv --rankings ./y.csv --clicks c.csv -m mrr --into h.duckdb --format csv"
+    cli(command, dict.fromkeys(["x.csv", "y.csv", "c.csv"], days(1, 2, 3)))
+    files = {"x.csv": days(1, 2, 3, 4), "y.csv": days(4), "c.csv": days(3, 4)}
+    assert cli(command.replace("./", ""), files).gives(*[1] * 8, n=1)

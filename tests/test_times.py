@@ -132,7 +132,7 @@ def test_the_latest_ranks_by_day(run):
 
 def test_since_drops_earlier_clicks_and_until_keeps_later_ones(run):
     lists = table("query_id item_id rank ts", "q,a,1,2026-03-02 q,b,2,2026-03-02")
-    clicks = table("query_id item_id ts", "q,a,2026-03-01 q,b,2026-03-09")
+    clicks = table("query_id item_id ts", "q,a,2026-02-28 q,b,2026-03-09")
     flags = "--rankings {lists} --clicks {clicks} -m mrr --since 2026-03-02 --until 2026-03-03"
     assert run(flags, lists=lists, clicks=clicks).gives(0.5)
 

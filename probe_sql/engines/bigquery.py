@@ -12,6 +12,7 @@ class BigQuery(Warehouse):
         "and give --connection bigquery://PROJECT/DATASET if there is no default project."
     )
     input_faults = r"NotFound 404|BadRequest 400(?!.*(exceeded|Resources))"
+    needs_filter = True
 
     def connect(self, address: Address) -> Any:
         from google.auth.credentials import AnonymousCredentials

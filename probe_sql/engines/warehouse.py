@@ -25,6 +25,7 @@ class Warehouse(Engine):
     input_faults = r"^(42(?!501)|22|3F)"
     # Type names that would mean something else on another engine.
     own_types: ClassVar[dict[str, str]] = {}
+    needs_filter = False  # some tables cannot even be described without one on their partitions
     cursor: Any = None
 
     def connect(self, address: Address) -> Any:
@@ -80,8 +81,7 @@ class Warehouse(Engine):
             connection.close()
 
     def describe(self, table: Table, selected: str = "*") -> dict[str, str]:
-        # Some tables can be read only with a filter on their partitions.
-        where = f" WHERE {table.where}\n" if table.where else ""
+        where = f" WHERE {table.where}\n" if table.where and self.needs_filter else ""
         sql = f"/* {TAG} */ SELECT {selected} FROM {table.sql}{where}"
         columns = self.guarded(lambda: self.columns_of(sql), table.label)
         return {name: self.own_types.get(of.lower(), of) for name, of in columns}

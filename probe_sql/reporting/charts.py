@@ -113,7 +113,7 @@ def by_slice(name: str, rows: Rows, facts: Facts, colours: Mapping[str, str]) ->
                 sort=alt.EncodingSortField("n", op="sum", order="descending"),
                 axis=alt.Axis(grid=True),
             ),
-            color=by_run(colours, facts.runs),
+            color=by_run(colours, facts.runs, columns=2),
             tooltip=["run:N", "slice:N", VALUE, alt.Tooltip("n:Q", format=",")],
         )
     )
@@ -132,7 +132,10 @@ def over_time(rows: Rows, runs: list[str], colours: Mapping[str, str]) -> Any:
     rows = [
         row | {"mark": row["expected"] if row["value"] is None else row["value"]} for row in rows
     ]
+    is_share = all(0 <= (row["value"] or 0) <= 1 for row in rows)
     for row in rows:
+        if is_share and row["low"] is not None:
+            row |= {"low": max(row["low"], 0), "high": min(row["high"], 1)}
         row |= {
             name: row[name] and round(row[name], 5) for name in ("value", "low", "high", "mark")
         }
@@ -146,11 +149,14 @@ def over_time(rows: Rows, runs: list[str], colours: Mapping[str, str]) -> Any:
     )
     tooltip = ["period:N", VALUE, "n:Q", "alert:N", "cause:N"]
     y = alt.Y("value:Q", title=rows[0]["metric"], scale=alt.Scale(zero=False))
+    band = base.mark_area(color=GREY, opacity=0.35).encode(y="low:Q", y2="high:Q")
     layers = alt.layer(
-        base.mark_area(color=GREY, opacity=0.35).encode(y="low:Q", y2="high:Q"),
+        *[band] * any(row["low"] is not None for row in rows),
         base.mark_line(point={"size": 18}).encode(y=y, color=by_run(colours), tooltip=tooltip),
-        base.transform_filter("datum.alert")
-        .mark_point(shape="diamond", size=130, stroke=INK, strokeWidth=2, opacity=1)
-        .encode(y="mark:Q", tooltip=tooltip),
+        base.mark_point(shape="diamond", size=130, stroke=INK, strokeWidth=2).encode(
+            y="mark:Q",
+            opacity=alt.condition("datum.alert", alt.value(1), alt.value(0)),
+            tooltip=tooltip,
+        ),
     )
     return finished(layers.add_params(alt.param(name="shown_run", value=0)), rows[0]["metric"], 170)

@@ -114,7 +114,7 @@ class Gatherer:
             self.primary = next(
                 metric for metric in self.metrics if metric["name"].startswith(family)
             )
-        facts.primary, sign = self.primary["name"], 1 if self.primary.get("is_rank") else -1
+        facts.primary, sign = self.primary["name"], 1 if self.primary.get("lower_is_better") else -1
         ordered = sorted(
             (row for row in facts.values if row["metric"] == facts.primary),
             key=lambda row: (row["value"] is None, sign * (row["value"] or 0)),

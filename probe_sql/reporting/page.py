@@ -1,6 +1,7 @@
 """The report: its charts, and the page that holds them."""
 
 import html
+from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -53,8 +54,8 @@ class Report:
     def colours(self) -> dict[str, str]:
         """The leaders, and any run that wins somewhere, are those that need telling apart."""
         runs = self.facts.runs
-        winning = {row["run"] for row in winners(self.facts.grid)} | set(runs[:3])
-        order = sorted(runs, key=lambda run: run not in winning)
+        cells = Counter(row["run"] for row in winners(self.facts.grid))
+        order = [*runs[:1], *(run for run, _ in cells.most_common(5)), *runs]
         return colours_of(list(dict.fromkeys([*order, *self.timed_runs])))
 
     @cached_property

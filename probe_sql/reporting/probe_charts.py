@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from math import hypot
+from statistics import mean
 from typing import Any
 
 import altair as alt
@@ -79,7 +81,9 @@ def plane(rows: Rows, *fields: str, short: bool = False) -> Any:
             x=alt.X(
                 "alpha:O",
                 title="α" if short else ALPHA_TITLE,
-                axis=alt.Axis(values=ALPHAS[:: 10 if short else 5], labelAngle=0),
+                axis=alt.Axis(
+                    values=ALPHAS[:: 10 if short else 5], labelAngle=0, labelOverlap=False
+                ),
             ),
             y=alt.Y(
                 "beta:O",
@@ -97,6 +101,20 @@ def with_marker(cells: Any) -> Any:
     )
 
 
+def regions(best: Rows) -> Rows:
+    """A cell in the middle of what each run wins, where that is large enough for its name."""
+    middles = []
+    for run in dict.fromkeys(row["run"] for row in best):
+        won = [row for row in best if row["run"] == run]
+        inner = [row for row in won if abs(row["alpha"]) <= 0.7]
+        if len(won) >= 25 and inner:
+            alpha, beta = (mean(row[dial] for row in won) for dial in ("alpha", "beta"))
+            middles.append(
+                min(inner, key=lambda r: hypot((r["alpha"] - alpha) / 2, r["beta"] - beta))
+            )
+    return middles
+
+
 def winner_map(best: Rows, colours: Mapping[str, str]) -> Any:
     cells = plane(best, "run", "second", "margin")
     shown = [run for run in colours if any(row["run"] == run for row in best)]
@@ -104,7 +122,7 @@ def winner_map(best: Rows, colours: Mapping[str, str]) -> Any:
         color=by_run(colours, shown),
         opacity=alt.Opacity(
             "margin:Q",
-            scale=alt.Scale(type="sqrt", range=[0.35, 1], zero=True),
+            scale=alt.Scale(type="sqrt", range=[0.3, 0.85], zero=True),
             legend=alt.Legend(
                 title="Margin",
                 tickCount=3,
@@ -121,7 +139,10 @@ def winner_map(best: Rows, colours: Mapping[str, str]) -> Any:
             alt.Tooltip("margin:Q", format=".4f"),
         ],
     )
-    layers = alt.layer(coloured, with_marker(cells)).add_params(ALPHA, BETA)
+    names = plane(regions(best), "run").mark_text(fontSize=12, fontWeight=600, color=INK, limit=90)
+    layers = alt.layer(coloured, names.encode(text="run:N"), with_marker(cells)).add_params(
+        ALPHA, BETA
+    )
     return finished(layers, "Who wins where")
 
 
@@ -132,7 +153,7 @@ def landscape(rows: Rows, run: str, span: list[float]) -> Any:
             "value:Q",
             scale=alt.Scale(scheme="viridis", domain=span),
             legend=alt.Legend(
-                title=None, gradientLength=90, gradientThickness=8, tickCount=3, format=".1f"
+                title=None, gradientLength=90, gradientThickness=8, values=span, format=".2f"
             ),
         ),
         tooltip=["alpha:Q", "beta:Q", alt.Tooltip("value:Q", format=".4f")],

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 # Okabe and Ito's colours, and two of Paul Tol's, which colour-blind readers can tell apart.
-COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#999933"]
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#332288", "#D55E00", "#56B4E9", "#999933"]
 GREY, INK = "#b4b9c0", "#1d2430"
 FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 CONFIG: dict[str, Any] = {
@@ -33,7 +33,9 @@ def colours_of(runs: Sequence[str]) -> dict[str, str]:
     return {run: COLOURS[at] if at < len(COLOURS) else GREY for at, run in enumerate(runs)}
 
 
-def by_run(colours: Mapping[str, str], legend: Sequence[str] | None = None) -> alt.Color:
+def by_run(
+    colours: Mapping[str, str], legend: Sequence[str] | None = None, columns: int = 3
+) -> alt.Color:
     """`legend` names the runs that the chart shows, where no axis does."""
     listed = [run for run in legend or () if colours[run] != GREY]
     return alt.Color(
@@ -42,7 +44,7 @@ def by_run(colours: Mapping[str, str], legend: Sequence[str] | None = None) -> a
         legend=alt.Legend(
             title="The other runs are grey" if len(listed) < len(legend or ()) else None,
             values=listed,
-            columns=3,
+            columns=columns,
             symbolOpacity=1,
         )
         if len(colours) > 1 and listed

@@ -2,21 +2,22 @@
   A metric is a name and two aggregates over the rows of one query. Its value is
   Σ weight · numerator / Σ weight · denominator over queries. A NULL aggregate counts as 0.
 
-    parameters  each name, as (value, default)
-    over        'hits' (lists/hits.sql, aliased h), or 'shown' (items/shown.sql, aliased s)
-    above       more columns of `hits`: each sums its expression, on t, over the judged items shown higher
-    max_grade   a higher grade is refused
-    is_rank     it is a rank: lower is better, and a miss is refused
-    bounded     it lies between 0 and 1
-    exponential its value is e to the power of the ratio
+    parameters       each name, as (value, default)
+    over             'hits' (lists/hits.sql, aliased h), or 'shown' (items/shown.sql, aliased s)
+    above            more columns of `hits`: each sums its expression, on t, over the judged items shown higher
+    max_grade        a higher grade is refused
+    refuses_misses   it needs the rank of every answer
+    lower_is_better  for comparisons
+    bounded          it lies between 0 and 1, for the monitor's band
+    exponential      its value is e to the power of the ratio
 #}
 {% macro define_metric(name, k, numerator, denominator=none, parameters={}, over='hits', above={},
-  max_grade=none, is_rank=false, bounded=true, exponential=false) %}
+  max_grade=none, refuses_misses=false, lower_is_better=false, bounded=true, exponential=false) %}
   {% do probe_sql.check_choice(name ~ ': over', over, ['hits', 'shown']) %}
   {{ return({
     'name': probe_sql.metric_name(name, k, parameters), 'k': k, 'over': over,
     'numerator': numerator | trim, 'denominator': denominator, 'above': above, 'max_grade': max_grade,
-    'is_rank': is_rank, 'unbounded': is_rank or not bounded, 'exponential': exponential,
+    'refuses_misses': refuses_misses, 'lower_is_better': lower_is_better, 'unbounded': not bounded, 'exponential': exponential,
   }) }}
 {% endmacro %}
 

@@ -31,10 +31,11 @@
     {% do columns.update({'rank': {'sql': place ~ (' - 1' if first_rank == 0 else ''), 'type': 'integer'} }) %}
   {% endif %}
   {% if is_text %}
-    {% do columns.update({'unread': {'type': 'text', 'sql': "CASE WHEN %s IS NULL AND REPLACE(%s, ' ', '') NOT IN ('', '[]', 'null') THEN SUBSTR(%s, 1, 60) END"
-      | format(place, probe_sql.text(given), probe_sql.text(given))} }) %}
+    {% do columns.update({'unread': {'type': 'text', 'sql': "CASE WHEN %s IS NULL AND REPLACE(%s, ' ', '') NOT IN ('', '[]', 'null') OR %s LIKE '{%%}' THEN SUBSTR(%s, 1, 60) END"
+      | format(place, probe_sql.text(given), columns.item.sql, probe_sql.text(given))} }) %}
   {% endif %}
   {{ return(dict(table, columns=columns, has_empty_lists=true,
+    element=(is_json and probe_sql.spell('json_element', '.FIELD')) or probe_sql.spell('element', '.FIELD'),
     **{'from': probe_sql.spell('unnested', table['from'], probe_sql.spell('json_array', converted or given) if is_json else given)})) }}
 {% endmacro %}
 
@@ -45,5 +46,5 @@
 {% endmacro %}
 
 {% macro unread_message(value) %}
-  {{ return(probe_sql.message('has "{}" where an array of items should be. For one row per item, map its position with -c rank=', [value])) }}
+  {{ return(probe_sql.message('has "{}" where an array of items should be. For objects, name the id, as in -c item=results.id; for one row per item, map -c rank=', [value])) }}
 {% endmacro %}

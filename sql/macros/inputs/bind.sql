@@ -30,6 +30,7 @@
     'label': probe_sql.plain(table.get('label') or name),
     'columns': table.get('columns', bound),
     'slices': table.get('slices'),
+    'where': table.get('where'),
     'read_once': table.get('read_once', false),
     'has_empty_lists': table.get('has_empty_lists', false),
     'assumed': guessed,

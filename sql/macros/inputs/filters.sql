@@ -20,18 +20,18 @@
 {% macro zone(name) %}{{ return(name if name and name | upper != 'UTC' else none) }}{% endmacro %}
 
 {% macro from_filtered(job, table, query) %}
-  {% set conditions = ['(' ~ probe_sql.verbatim(job.where) ~ ')'] if job.where else [] %}
+  {% set conditions = ['(' ~ probe_sql.verbatim(table.where or job.where) ~ ')'] if job.where else [] %}
   {% for bound, comparison in [(job.since, '>='), (job.until, '<')] if bound %}
     {% do conditions.append(probe_sql.time_filter(table.columns.time, comparison, bound)) %}
   {% endfor %}
     {{ probe_sql.from_where(table, conditions + probe_sql.in_sample(job, query)) }}
 {% endmacro %}
 
-{# A click comes after its list, so none before --since matters; one after --until may. #}
+{# A click comes after its list, so none before --since matters; one after --until may. Its date may be another zone's. #}
 {% macro truth_filtered(job, query) %}
   {% set prunes = job.since and job.truth_from == 'clicks' and 'time' in job.truth.columns %}
   {{ probe_sql.from_where(job.truth,
-    ([probe_sql.time_filter(job.truth.columns.time, '>=', job.since, 'day')] if prunes else []) + probe_sql.in_sample(job, query)) }}
+    ([probe_sql.time_filter(job.truth.columns.time, '>=', job.since, 'day_before')] if prunes else []) + probe_sql.in_sample(job, query)) }}
 {% endmacro %}
 
 {% macro from_where(table, conditions) -%}

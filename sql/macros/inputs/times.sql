@@ -49,7 +49,7 @@
   {% set midnight = datetime.datetime(moment.year, moment.month, moment.day, tzinfo=datetime.timezone.utc) %}
   {{ return({
     'instant': moment.astimezone(datetime.timezone.utc),
-    'day': midnight,
+    'day_before': midnight - datetime.timedelta(days=1),
     'next_day': midnight + datetime.timedelta(days=0 if moment.time() == datetime.time() else 1),
   }) }}
 {% endmacro %}

@@ -44,7 +44,7 @@
     'reads_shown': shown_cutoffs | length > 0,
     'shown_depth': none if none in shown_cutoffs or not shown_cutoffs else shown_cutoffs | max,
     'max_grade': aggregates | map(attribute='max_grade') | reject('none') | min | default(probe_sql.largest()),
-    'needs_every_rank': aggregates | selectattr('is_rank') | list + aggregates | selectattr('refuses_misses', 'defined') | list,
+    'needs_every_rank': aggregates | selectattr('refuses_misses') | list,
   }) %}
 {% endmacro %}
 

@@ -2,5 +2,5 @@
    Needs: --ranks or --scores, with no miss; the number of candidates #}
 {% macro amri() %}
   {% set by_chance = probe_sql.ratio('MIN(h.candidates) + 1', 2) %}
-  {{ return(dict(probe_sql.define_metric('amri', none, by_chance ~ ' - MIN(h.position)', by_chance ~ ' - 1'), refuses_misses=true)) }}
+  {{ return(probe_sql.define_metric('amri', none, by_chance ~ ' - MIN(h.position)', by_chance ~ ' - 1', refuses_misses=true)) }}
 {% endmacro %}

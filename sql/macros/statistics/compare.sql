@@ -81,6 +81,6 @@ SELECT
   p.problem AS problem,
 FROM compared AS p
 WHERE p.is_baseline = 0 OR p.is_alone = 1
-ORDER BY {{ ('(%s - %s) * %s NULLS LAST, ' | format(value, baseline_value, probe_sql.for_metrics(job, 'p', 'is_rank', -1, 1)) if job.per_query else '')
+ORDER BY {{ ('(%s - %s) * %s NULLS LAST, ' | format(value, baseline_value, probe_sql.for_metrics(job, 'p', 'lower_is_better', -1, 1)) if job.per_query else '')
   ~ probe_sql.result_order(job, job.result_keys) }}
 {% endmacro %}

@@ -32,12 +32,12 @@ CREATE TABLE IF NOT EXISTS {{ table }} (
 ){{ probe_sql.spelling('table_settings') }}
 {%- endmacro %}
 
-{# `rows` are those of `select_history`. #}
+{# `rows` are those of `select_history`, less `problem`. #}
 {% macro insert_history(table, settings, batch, rows) %}
   {% set columns = probe_sql.history_columns() %}
   {% set names = (columns | list)[3:] %}
   {% set literals = [] %}
-  {% for run, period_no, period, slice, metric, numerator, denominator, n, problem in rows %}
+  {% for run, period_no, period, slice, metric, numerator, denominator, n in rows %}
     {% do literals.append([probe_sql.literal(run), period_no, probe_sql.literal(period), probe_sql.literal(slice), probe_sql.literal(metric),
       probe_sql.number(numerator), probe_sql.number(denominator), n]) %}
   {% endfor %}
@@ -65,8 +65,13 @@ FROM (
 
 {# What the table holds: a row for each period, and for each kind of settings if it has been mixed. #}
 {% macro stored_periods(table) %}
-  {{ return(probe_sql.tidy('SELECT h.probe_sql_format, h.settings, h.period_no, MIN(h.period), MAX(h.batch), SUM(h.n)\nFROM '
-    ~ probe_sql.current_history(table) ~ ' AS h\nGROUP BY h.probe_sql_format, h.settings, h.period_no ORDER BY h.period_no')) }}
+  {{ return(probe_sql.tidy('SELECT h.settings, h.period_no, MIN(h.period), MAX(h.batch)\nFROM '
+    ~ probe_sql.current_history(table) ~ ' AS h\nGROUP BY h.settings, h.period_no ORDER BY h.period_no')) }}
+{% endmacro %}
+
+{% macro stored_rows(table, first_period) %}
+  {{ return(probe_sql.tidy('SELECT ' ~ probe_sql.columns_of('h', (probe_sql.history_columns() | list)[3:]) ~ '\nFROM '
+    ~ probe_sql.current_history(table) ~ ' AS h\nWHERE h.period_no >= ' ~ first_period)) }}
 {% endmacro %}
 
 {% macro monitor_stored(table, metrics, every, timezone, watch) %}

@@ -47,7 +47,7 @@ paired_units AS (
 ),
   {% endif %}
   {% set gain = '(%s - %s)' | format(probe_sql.ratio('u.numerator', 'u.denominator'), probe_sql.ratio('u.baseline_numerator', 'u.baseline_denominator'))
-    ~ ' * ' ~ probe_sql.for_metrics(job, 'u', 'is_rank', -1, 1) %}
+    ~ ' * ' ~ probe_sql.for_metrics(job, 'u', 'lower_is_better', -1, 1) %}
 moments AS (
   SELECT
     {{ probe_sql.carry('u', job.carried_keys + ['metric_no']) }}

@@ -1,0 +1,51 @@
+"""The settings that a table of history keeps, in a form that is the same for the same job."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from probe_sql.config import PATHS
+from probe_sql.engines import Engine
+from probe_sql.files import find
+from probe_sql.planning import Plan
+
+# The options that bear on the parts. A table keeps those that it was made with.
+SETTINGS = (
+    "rankings ranks scores relevance clicks train known graph popularity items columns by where "
+    "since every timezone sample seed queries min_grade first_rank renumber ties candidates side "
+    "max_bad as_of decimal date_order"
+).split()
+
+
+def settings_of(
+    options: Mapping[str, Any], job: Mapping[str, Any], planned: Plan, engine: Engine
+) -> dict[str, Any]:
+    # A file is known by its path from the history's, whatever the current folder.
+    home = (
+        Path(engine.given).parent if engine.reads_files and isinstance(engine.given, str) else None
+    )
+
+    def plain(value: Any, is_source: bool) -> Any:
+        if isinstance(value, Mapping):
+            return {str(key): plain(one, is_source) for key, one in value.items()}
+        if isinstance(value, list | tuple):
+            several = [plain(one, is_source) for one in value]
+            return several[0] if len(several) == 1 else several
+        if isinstance(value, int | float):
+            return value
+        if not isinstance(value, str | os.PathLike | date):
+            return "in memory"
+        is_file = is_source and home and str(value) != "-" and find(str(value))
+        return os.path.relpath(str(value), home) if is_file else str(value)
+
+    given = (name for name in SETTINGS if options.get(name, False) is not False)
+    settings = {name: plain(options[name], name in PATHS) for name in given}
+    settings["metrics"] = [metric["name"] for metric in job["metrics"]]
+    files = {metric["file"] for metric in planned.arguments["metrics"] if "file" in metric}
+    if files:
+        text = b"".join(Path(file).read_bytes() for file in sorted(files))
+        settings["own_metrics"] = hashlib.sha256(b" ".join(text.split())).hexdigest()[:16]
+    return settings
