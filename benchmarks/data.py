@@ -44,6 +44,35 @@ def write_parquet(folder: Path, lists: int, length: int, relevant: int) -> tuple
     return paths
 
 
+def write_scored(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path, Path]:
+    path = folder / f"scored-{lists}x{length}.parquet"
+    if not path.exists():
+        pq.write_table(lists_and_truth(lists, length, relevant)[0].drop_columns("rank"), path)
+    return path, write_parquet(folder, lists, length, relevant)[1]
+
+
+def write_reversed(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path]:
+    """The TREC run of these sizes, upside down."""
+    path = folder / f"{lists}x{length}-reversed.run"
+    if not path.exists():
+        rankings = duckdb.from_arrow(lists_and_truth(lists, length, relevant)[0])
+        run = rankings.select("user_id, 'Q0', 'D' || item_id, rank, -score, 'reversed'")
+        run.write_csv(str(path), sep=" ", header=False)
+    return (path,)
+
+
+def write_days(folder: Path, days: int, rows: int) -> tuple[Path]:
+    """A click log with this many rows a day, from 1 January 2026."""
+    path = folder / f"days-{days}x{rows}.parquet"
+    if not path.exists():
+        duckdb.sql(
+            "SELECT range // 10 AS request_id, hash(range) % 99991 AS item_id, range % 10 + 1 AS rank, "
+            "hash(range, 1) % 15 = 0 AS clicked, "
+            f"TIMESTAMP '2026-01-01' + to_days((range // {rows})::INT) AS ts FROM range({days * rows})"
+        ).to_parquet(str(path))
+    return (path,)
+
+
 def write_arrays(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path]:
     path = folder / f"arrays-{lists}x{length}.parquet"
     if not path.exists():

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+PROGRAM = Path(sys.executable).with_name("probe-sql")
 Values = dict[str, float]
 
 
@@ -25,6 +26,7 @@ class Contender:
     command: Sequence[object]
     values: Callable[[str], Values] | None = json.loads  # None: there is nothing to compare
     tolerance: float = 1e-9
+    before: Callable[[], object] = lambda: None  # not timed
 
 
 @dataclass
@@ -35,8 +37,7 @@ class Measured:
 
 
 def ours(*arguments: object, name: str = "probe-sql", compared: bool = True) -> Contender:
-    program = Path(sys.executable).with_name("probe-sql")
-    command = [program, *arguments, "--format", "json"]
+    command = [PROGRAM, *arguments, "--format", "json"]
     return Contender(name, command, our_values if compared else None)
 
 
@@ -55,7 +56,10 @@ def once(command: Sequence[object]) -> Measured:
 
 def race(job: str, contenders: Sequence[Contender], repeats: int) -> None:
     """Prints a row for each contender, against the first. They take turns, after a warm-up."""
-    rounds = [[once(each.command) for each in contenders] for _ in range(repeats + 1)][1:]
+    rounds = []
+    for _ in range(repeats + 1):
+        rounds.append([(each.before(), once(each.command))[1] for each in contenders])
+    rounds = rounds[1:]
     expected: Values = {}
     for at, (each, runs) in enumerate(zip(contenders, zip(*rounds, strict=True), strict=True)):
         values = each.values(runs[0].output) if each.values else {}

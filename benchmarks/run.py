@@ -7,10 +7,11 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measure import Contender, Values, conda_program, ours, python_with, race
+from measure import PROGRAM, Contender, Values, conda_program, ours, python_with, race
 
 HERE = Path(__file__).parent
 FIVE = "-m hit_rate -m mrr -m precision -m recall -m ndcg -k 10".split()
+TIES = 1e-4  # the few equal scores are ordered otherwise by the Python libraries
 Races = Iterator[tuple[str, list[Contender]]]
 JOBS: dict[str, Callable[[Path], Races]] = {}
 
@@ -94,43 +95,131 @@ def metrics(folder: Path) -> Races:
 
 
 @job
+def scored(folder: Path) -> Races:
+    lists, truth = generated("scored", folder, 100_000, 100, 5)
+    replay = [python_with(folder, "replay", "replay-rec==0.22.*"), HERE / "peers/with_replay.py"]
+    contenders = [
+        ours("run", "--rankings", lists, "--relevance", truth, *FIVE),
+        Contender("RePlay on Polars", [*replay, lists, truth], tolerance=TIES),
+    ]
+    yield "Parquet by score, 100,000 × 100", contenders
+
+
+@job
 def trec(folder: Path) -> Races:
     trec_eval = conda_program(folder, "trec_eval", "trec_eval")
     # -M 10 gives recip_rank its cutoff.
     five = "-M 10 -m success.10 -m recip_rank -m P.10 -m recall.10 -m ndcg_cut.10".split()
+    whole = "-m map -m ndcg".split()
+    for sizes in [(6980, 1000, 1), (2000, 1000, 200)]:
+        run, qrels = generated("trec", folder, *sizes)
+        for title, flags, theirs in [("", FIVE, five), (", `map` and `ndcg`", whole, whole)]:
+            contenders = [
+                ours("run", "--rankings", run, "--relevance", qrels, *flags),
+                Contender(
+                    "trec_eval", [trec_eval, "-c", *theirs, qrels, run], trec_eval_values, 5.1e-5
+                ),
+            ]
+            yield "TREC text, {:,} × {:,}, {} relevant".format(*sizes) + title, contenders
+
+
+@job
+def libraries(folder: Path) -> Races:
+    ranx = [python_with(folder, "ranx", "ranx"), HERE / "peers/with_ranx.py"]
+    pytrec_eval = python_with(folder, "pytrec_eval", "pytrec-eval-terrier")
     run, qrels = generated("trec", folder, 6980, 1000, 1)
+    contenders = [
+        ours("run", "--rankings", run, "--relevance", qrels, *FIVE),
+        Contender(
+            "pytrec_eval",
+            [pytrec_eval, HERE / "peers/with_pytrec_eval.py", run, qrels],
+            tolerance=TIES,
+        ),
+        Contender("ranx", [*ranx, qrels, run], tolerance=TIES),
+    ]
+    yield "TREC text, 6,980 × 1,000, 1 relevant", contenders
+
+    sizes = 100_000, 20, 3
+    (run, qrels), (other,) = (
+        generated("trec", folder, *sizes),
+        generated("reversed", folder, *sizes),
+    )
+    contenders = [
+        ours("compare", "--rankings", run, "--rankings", other, "--relevance", qrels, *FIVE),
+        Contender("ranx", [*ranx, qrels, run, other], tolerance=TIES),
+    ]
+    yield "`compare`, two TREC runs of 100,000 × 20", contenders
+
+
+def wn18rr() -> Path | None:
+    if "PROBE_SQL_REFERENCE" not in os.environ:
+        print("WN18RR is skipped, as PROBE_SQL_REFERENCE is not set", file=sys.stderr)
+        return None
+    return Path(os.environ["PROBE_SQL_REFERENCE"], "probe-paper/wn18rr")
+
+
+@job
+def grid(folder: Path) -> Races:
+    if not (graph := wn18rr()):
+        return
+    ranks = ["run", "--ranks", graph / "ranks.parquet", "--graph", graph, "-m", "probe"]
+    alphas = ",".join(str((step - 10) / 10) for step in range(21))
+    betas = ",".join(str(step / 20) for step in range(21))
+    numpy = python_with(folder, "numpy", "numpy", "pandas", "pyarrow")
+    contenders = [
+        ours(*ranks, f"--alpha={alphas}", "--beta", betas),
+        ours(*ranks, "--alpha", "0.5", "--beta", "0.4", name="one cell of it"),
+        Contender("a NumPy loop", [numpy, HERE / "peers/with_numpy.py", graph, alphas, betas]),
+    ]
+    yield "PROBE on WN18RR, 21 × 21 grid", contenders
+
+
+@job
+def fixture(_folder: Path) -> Races:
+    contenders = [
+        Contender("`import duckdb`", [sys.executable, "-c", "import duckdb"], None),
+        Contender(
+            "probe-sql", [PROGRAM, "run", "--rankings", HERE.parent / "fixtures/clicks.csv"], None
+        ),
+    ]
+    yield "A fixture, from the command line", contenders
+
+
+@job
+def history(folder: Path) -> Races:
+    (log,), kept = generated("days", folder, 91, 500_000), folder / "history.duckdb"
+    monitor = "monitor", "--rankings", log, "--into", kept, "--sigma", 10, *FIVE
+    first = ours(*monitor, "--until", "2026-04-01", name="the first 90 days", compared=False)
+    first.before = lambda: kept.unlink(missing_ok=True)
     yield (
-        "TREC text, 6,980 × 1,000",
-        [
-            ours("run", "--rankings", run, "--relevance", qrels, *FIVE),
-            Contender("trec_eval", [trec_eval, "-c", *five, qrels, run], trec_eval_values, 5.1e-5),
-        ],
+        "`monitor --into`, 500,000 rows a day",
+        [first, ours(*monitor, name="one day more", compared=False)],
     )
 
 
 @job
-def grid(_folder: Path) -> Races:
-    if "PROBE_SQL_REFERENCE" not in os.environ:
-        print("grid: skipped, as PROBE_SQL_REFERENCE is not set", file=sys.stderr)
-        return
-    graph = Path(os.environ["PROBE_SQL_REFERENCE"], "probe-paper/wn18rr")
-    ranks = ["run", "--ranks", graph / "ranks.parquet", "--graph", graph, "-m", "probe"]
-    alphas = ",".join(str((step - 10) / 10) for step in range(21))
-    betas = ",".join(str(step / 20) for step in range(21))
-    yield (
-        "PROBE on WN18RR, 21 × 21 grid",
-        [
-            ours(*ranks, f"--alpha={alphas}", "--beta", betas),
-            ours(*ranks, "--alpha", "0.5", "--beta", "0.4", name="one cell of it"),
-        ],
-    )
+def report(folder: Path) -> Races:
+    def run(name: str, *flags: object) -> Contender:
+        return Contender(name, [PROGRAM, "report", *flags, "-o", folder / f"{name}.html"], None)
+
+    logs = {"10,000 log rows": (1000, 10, 2), "10 million log rows": (100_000, 100, 5)}
+    reports = [
+        run(name, "--rankings", lists, "--clicks", clicks)
+        for name, sizes in logs.items()
+        for lists, clicks in [generated("parquet", folder, *sizes)]
+    ]
+    if graph := wn18rr():
+        reports.append(run("WN18RR", "--ranks", graph / "ranks.parquet", "--graph", graph))
+    yield "`report`", reports
+    sizes = (f"{(folder / f'{each.name}.html').stat().st_size / 1e6:.2f} MB" for each in reports)
+    print(f"| | Their pages: {', '.join(sizes)} | | | | |")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"any of {', '.join(JOBS)}; default: all")
     parser.add_argument("--folder", type=Path, default=HERE / "work", help="for data and peers")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     print("| Job | Program | Seconds | Peak MB | Its time | Its memory |")

@@ -7,6 +7,7 @@ from typing import Any
 from probe_sql.engines import Engine
 from probe_sql.engines.base import Rows
 from probe_sql.errors import InputError
+from probe_sql.metric_names import values
 from probe_sql.notes import count_notes
 from probe_sql.planning import Plan, plan
 from probe_sql.result import Result
@@ -91,6 +92,17 @@ def run_job(options: Mapping[str, Any], engine: Engine) -> Result:
     rows = fetched.dicts()
     add_intervals(rows, fetched.metrics_with("exponential"))
     return fetched.result([*columns, "se", "low", "high"], rows, "values")
+
+
+def run_consistency(options: Mapping[str, Any], engine: Engine) -> Result:
+    hiding = {
+        "hide": values(options.get("hide", [0.25, 0.5, 0.75])),
+        "repeats": options.get("repeats", 10),
+    }
+    planned = plan({**options, **hiding}, engine)
+    planned.arguments |= hiding
+    fetched = fetch_job(planned, engine)
+    return fetched.result(fetched.columns_up_to("kendall_tau"))
 
 
 def run_sql(sql: str, notes: list[str], options: Mapping[str, Any], engine: Engine) -> Result:

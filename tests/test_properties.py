@@ -73,6 +73,24 @@ def test_list_metrics_agree_with_the_oracle(run, variant, cutoffs):
     assert outcome.by("run", "query", "metric") == pytest.approx(expected, abs=1e-9)
 
 
+def test_ndcg_without_grades_agrees_with_the_oracle(run):
+    rng = random.Random(12)
+    lists = random_lists(rng, "rank")
+    grades = {query: dict.fromkeys(judged, 1) for query, judged in random_grades(rng).items()}
+    names = ["ndcg", "ndcg(gain=exp)", "ndcg(discount=clipped)"]
+    expected = {}
+    for model, (query, judged) in product("xy", grades.items()):
+        values = oracle.list_metrics(
+            *oracle.positions_by_rank(lists.get((model, query), [])), judged, 4
+        )
+        expected |= {(model, str(query), f"{name}@4"): values[name] for name in names}
+    flags = "--rankings {lists} --relevance {truth} -c grade= --per-query -k 4 -m " + " -m ".join(
+        names
+    )
+    outcome = run(flags, **as_tables(rng, lists, grades, "rank"))
+    assert outcome.by("run", "query", "metric") == pytest.approx(expected, abs=1e-9)
+
+
 @pytest.mark.parametrize("order", ["rank", "score"])
 def test_a_click_log_agrees_with_the_oracle(run, order):
     rng = random.Random(order)

@@ -50,6 +50,13 @@ def test_a_connection_is_left_as_it_was(connection):
     assert connection.sql(state).fetchall() == before
 
 
+def test_output_writes_a_file(connection, tmp_path):
+    probe_sql.evaluate(
+        rankings="log", metrics="mrr", connection=connection, output=tmp_path / "o.csv"
+    )
+    assert (tmp_path / "o.csv").read_text() == "run,metric,value,n\nlog,mrr,0.75,2\n"
+
+
 def test_an_unknown_keyword():
     with pytest.raises(probe_sql.InputError, match="Did you mean metrics"):
         probe_sql.evaluate(rankings="log", metric="mrr")

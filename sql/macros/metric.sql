@@ -5,6 +5,7 @@
     parameters       each name, as (value, default)
     over             'hits' (lists/hits.sql, aliased h), or 'shown' (items/shown.sql, aliased s)
     above            more columns of `hits`: each sums its expression, on t, over the judged items shown higher
+    ungraded         a cheaper numerator, for when every grade is known to be 0 or 1
     max_grade        a higher grade is refused
     refuses_misses   it needs the rank of every answer
     lower_is_better  for comparisons
@@ -12,11 +13,11 @@
     exponential      its value is e to the power of the ratio
 #}
 {% macro define_metric(name, k, numerator, denominator=none, parameters={}, over='hits', above={},
-  max_grade=none, refuses_misses=false, lower_is_better=false, bounded=true, exponential=false) %}
+  ungraded=none, max_grade=none, refuses_misses=false, lower_is_better=false, bounded=true, exponential=false) %}
   {% do probe_sql.check_choice(name ~ ': over', over, ['hits', 'shown']) %}
   {{ return({
     'name': probe_sql.metric_name(name, k, parameters), 'k': k, 'over': over,
-    'numerator': numerator | trim, 'denominator': denominator, 'above': above, 'max_grade': max_grade,
+    'numerator': numerator | trim, 'denominator': denominator, 'above': above, 'ungraded': ungraded, 'max_grade': max_grade,
     'refuses_misses': refuses_misses, 'lower_is_better': lower_is_better, 'unbounded': not bounded, 'exponential': exponential,
   }) }}
 {% endmacro %}

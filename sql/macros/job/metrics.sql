@@ -13,6 +13,7 @@
   {% for metric in (probe_sql.listed(given) or probe_sql.default_metrics()) | unique(attribute='name')
     if candidates_from or not metric.get('if_possible') %}
     {% do metrics.append(dict(metric, no=loop.index)) %}
+    {% if metric.get('ungraded') and job.get('is_ungraded') %}{% do metrics[-1].update({'numerator': metric.ungraded}) %}{% endif %}
     {% if metric.over == 'predictions' and not job.has_train %}{% do metrics[-1].update({'weights': 'entity'}) %}{% endif %}
   {% endfor %}
   {% set composites = metrics | selectattr('over', 'eq', 'metrics') | list %}

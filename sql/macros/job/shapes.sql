@@ -26,6 +26,7 @@
     'sources': sources, 'truth': truth, 'truth_from': truth_from,
     'queries': counted, 'only_relevant': queries == 'relevant',
     'every_run_answers': default == 'judged' or counted == 'judged',
+    'is_ungraded': not job.step and ('grade' not in truth.columns if truth else sources | rejectattr('columns.grade.type', 'eq', 'boolean') | list == []),
     'has_ranks': probe_sql.any_has(sources, 'rank'),
     'sorted': true if renumber else by_score,
     'sorted_with_gaps': by_score and probe_sql.any_has(sources, 'rank') and not renumber,

@@ -23,7 +23,7 @@ query_scores AS (
   FROM hits AS h
   {{ probe_sql.group_by('h', keys + job.bucket_keys) }}
 ),
-  {% set listed = 'l.listed = 1' if separate else 'TRUE' %}
+  {% set listed = 'l.listed = 1' %}
   {% set rules = [] if not separate else {
     'served': [listed],
     'common': [listed, 's.shown_items IS NOT NULL'],

@@ -58,7 +58,7 @@
     {{ probe_sql.long_parts(probe_sql.wide_parts(job)) }}
   FROM checked_totals AS t
   CROSS JOIN metrics AS m
-  WHERE t.has_row = 1
+  {{ 'WHERE t.has_row = 1' if job.result_keys[1:] else '' }}
 ),
   {% if stacked %}
 -- Stacked and summed, not joined: a slice may be NULL.

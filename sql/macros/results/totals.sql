@@ -51,8 +51,10 @@ checked_totals AS (
     {% for name, sql in audit.counts.items() %}
     {{ sql }} AS {{ name }},
     {% endfor %}
+    {% if job.result_keys[1:] %}
     -- A slice of queries that were all left out has no row, unless it has something to report.
     {{ probe_sql.flag('t.n > 0 OR t.bad_lists > 0 OR t.problem IS NOT NULL OR %s\n      OR (t.lists > 0 AND SUM(t.n) %s = 0)' | format(source_is_empty, of_run)) }} AS has_row,
+    {% endif %}
     COALESCE(
       {% for step in audit.checks %}
       {{ step }}.problem,
