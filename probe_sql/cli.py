@@ -139,7 +139,10 @@ def compare(**options: Any) -> None:
 @flags.watch
 @flags.output
 def monitor(**options: Any) -> None:
-    """Give each period's values with an expected band, and exit with 1 if the latest alerts."""
+    """Give each period's values, with bands and alerts.
+
+    It exits with 1 if the latest period alerts. --every is day by default.
+    """
     show(api.monitor, **options)
 
 
@@ -148,7 +151,10 @@ def monitor(**options: Any) -> None:
 @flags.top
 @flags.output
 def gaps(**options: Any) -> None:
-    """List the queries that most often find nothing, or have their hit below the top k (5)."""
+    """List the queries that most often find nothing.
+
+    Also those whose first hit is most often below -k, by default 5.
+    """
     show(api.gaps, **options)
 
 
@@ -159,7 +165,7 @@ def gaps(**options: Any) -> None:
 @flags.bands
 @flags.page
 def report(**options: Any) -> None:
-    """Write one self-contained page that shows which run wins, where, and why."""
+    """Write a page that shows which run wins, where and why."""
     # The file's `output` is where results go, and must not be overwritten with a page.
     options.pop("output", None)
     path = click.get_current_context().params["output"] or Path("report.html")
@@ -175,7 +181,7 @@ def report(**options: Any) -> None:
 @flags.hiding
 @flags.output
 def consistency(**options: Any) -> None:
-    """Measure how metrics move when true facts are missing from a graph."""
+    """Measure how metrics move when a graph lacks true facts."""
     show(api.consistency, **options)
 
 
@@ -183,7 +189,7 @@ def consistency(**options: Any) -> None:
 @flags.engine
 @flags.installing
 def install(**options: Any) -> None:
-    """Create native SQL functions, such as mrr(rank), in a database."""
+    """Create native SQL functions, such as mrr(rank)."""
     statements = api.install(**options)
     if options.get("dry_run"):
         print(statements)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime, time, timedelta, timezone
+from datetime import UTC, datetime, time, timedelta
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -47,10 +47,8 @@ def dbt_names(dialect: str) -> dict[str, Any]:
         "target": SimpleNamespace(type=dialect),
         "var": lambda _name, default: default,
         "modules": SimpleNamespace(
-            datetime=SimpleNamespace(
-                datetime=datetime, time=time, timedelta=timedelta, timezone=timezone
-            ),
-            pytz=SimpleNamespace(timezone=_timezone),
+            datetime=SimpleNamespace(datetime=datetime, time=time, timedelta=timedelta),
+            pytz=SimpleNamespace(timezone=_timezone, utc=UTC),
         ),
         "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
     }

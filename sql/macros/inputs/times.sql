@@ -44,11 +44,11 @@
 {# --since or --until: its instant, and the midnights in UTC that stand for the dates around it. #}
 {% macro time_bound(given, zone) %}
   {% set datetime = modules.datetime %}
-  {% set moment = datetime.datetime.now(datetime.timezone.utc) if given == 'now' else datetime.datetime.fromisoformat(given | string) %}
+  {% set moment = datetime.datetime.now(modules.pytz.utc) if given == 'now' else datetime.datetime.fromisoformat(given | string) %}
   {% set moment = moment if moment.tzinfo else modules.pytz.timezone(zone or 'UTC').localize(moment) %}
-  {% set midnight = datetime.datetime(moment.year, moment.month, moment.day, tzinfo=datetime.timezone.utc) %}
+  {% set midnight = datetime.datetime(moment.year, moment.month, moment.day, tzinfo=modules.pytz.utc) %}
   {{ return({
-    'instant': moment.astimezone(datetime.timezone.utc),
+    'instant': moment.astimezone(modules.pytz.utc),
     'day_before': midnight - datetime.timedelta(days=1),
     'next_day': midnight + datetime.timedelta(days=0 if moment.time() == datetime.time() else 1),
   }) }}
