@@ -24,6 +24,7 @@ def read_csv(files: Sequence[Path], columns: Sequence[str], settings: str) -> st
 
 def whole_lines(files: Sequence[Path], skipped: int = 0) -> str:
     settings = f"skip = {skipped}, delim = chr(1), quote = '', escape = '', strict_mode = false"
+    settings += ", max_line_size = 2000000, buffer_size = 4000000"  # fresh memory is slow to touch
     return read_csv(files, ["line"], settings)
 
 

@@ -76,6 +76,8 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     "deletes": {"*": True, "spark trino clickhouse": False},
     # Only DuckDB keeps the rows in the order of their file.
     "row_number": {"*": "ROW_NUMBER() OVER (ORDER BY {0})", "duckdb": "ROW_NUMBER() OVER ()"},
+    # DuckDB is quicker to pass over a NULL this way.
+    "rare_min": {"*": "MIN({0})", "duckdb": "MIN({0}) FILTER ({0} IS NOT NULL)"},
     "rows": {"*": "values", "bigquery": "structs", "clickhouse": "function", "redshift": "union"},
     "case_of_names": {"*": "kept", "snowflake": "upper", "postgres redshift": "lower"},
     "text_escapes": {

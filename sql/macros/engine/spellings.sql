@@ -186,6 +186,17 @@
     "trino": "ROW_NUMBER() OVER (ORDER BY {0})",
     "clickhouse": "ROW_NUMBER() OVER (ORDER BY {0})",
   },
+  "rare_min": {
+    "duckdb": "MIN({0}) FILTER ({0} IS NOT NULL)",
+    "snowflake": "MIN({0})",
+    "bigquery": "MIN({0})",
+    "databricks": "MIN({0})",
+    "spark": "MIN({0})",
+    "postgres": "MIN({0})",
+    "redshift": "MIN({0})",
+    "trino": "MIN({0})",
+    "clickhouse": "MIN({0})",
+  },
   "rows": {
     "duckdb": "values",
     "bigquery": "structs",

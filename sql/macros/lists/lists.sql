@@ -25,7 +25,7 @@ list_blocks AS (
     {% elif not job.sorted and 'last_position' in job.uses %}
     MAX(r.position) AS last_position,
     {% endif %}
-    {{ 'r.problem' if problem_is_key else 'MIN(r.problem)' }} AS problem,
+    {{ 'r.problem' if problem_is_key else probe_sql.spell('rare_min', 'r.problem') }} AS problem,
   FROM ranking_rows AS r
   {% if floor and floor.joins_truth %}
   LEFT JOIN truth AS t ON {{ probe_sql.same('t', 'r', job.truth_keys + ['item_id']) }}
@@ -55,7 +55,7 @@ list_blocks AS (
       {{ probe_sql.check_constant(job, 'b', job.property_keys) }}
     END) AS problem,
     {% else %}
-    MIN(b.problem) AS problem,
+    {{ probe_sql.spell('rare_min', 'b.problem') }} AS problem,
     {% endif %}
   FROM list_blocks AS b
   {{ probe_sql.group_by('b', keys) }}
