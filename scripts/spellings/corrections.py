@@ -78,6 +78,7 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     "row_number": {"*": "ROW_NUMBER() OVER (ORDER BY {0})", "duckdb": "ROW_NUMBER() OVER ()"},
     # DuckDB is quicker to pass over a NULL this way.
     "rare_min": {"*": "MIN({0})", "duckdb": "MIN({0}) FILTER ({0} IS NOT NULL)"},
+    "md5": {"trino": "LOWER(TO_HEX(MD5(TO_UTF8({0}))))"},
     "rows": {"*": "values", "bigquery": "structs", "clickhouse": "function", "redshift": "union"},
     "case_of_names": {"*": "kept", "snowflake": "upper", "postgres redshift": "lower"},
     "text_escapes": {

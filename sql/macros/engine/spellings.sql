@@ -64,7 +64,7 @@
   "md5": {
     "duckdb": "MD5({0})",
     "bigquery": "TO_HEX(MD5({0}))",
-    "trino": "LOWER(TO_HEX(MD5(CAST({0} AS VARBINARY))))",
+    "trino": "LOWER(TO_HEX(MD5(TO_UTF8({0}))))",
     "clickhouse": "LOWER(HEX(MD5({0})))",
   },
   "quoted": {
