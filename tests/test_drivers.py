@@ -11,7 +11,7 @@ from unittest.mock import MagicMock
 import pytest
 
 import probe_sql
-from probe_sql.engines.address import parse
+from probe_sql.engines.address import parse, redacted
 from tests import backends
 from tests.backends.common import eventually, free_port
 from tests.conftest import invoke
@@ -83,6 +83,10 @@ def test_a_failed_connection_shows_no_secret(cli, module, flags):
     assert outcome.status in (2, 3)
     assert "Traceback" in outcome.err
     assert "hunter2" not in outcome.out + outcome.err
+
+
+def test_a_secret_in_a_message_is_blotted_where_it_stands():
+    assert redacted("line 1: token=1 failed", None) == "line 1: token=*** failed"
 
 
 def test_a_file_is_not_sent_to_a_warehouse(cli):

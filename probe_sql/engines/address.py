@@ -67,7 +67,7 @@ def parse(text: str) -> Address:
 def redacted(message: str, connection: Any) -> str:
     """The message without any secret of the connection's text or of the drivers' variables."""
     text = connection if isinstance(connection, str) else ""
-    secrets = {found.strip("'") for found in SECRET_SETTING.findall(f"{text}\n{message}")}
+    secrets = {found.strip("'") for found in SECRET_SETTING.findall(text)}
     if login := LOGIN.fullmatch(text):
         secrets.add(login["password"])
     with suppress(InputError):
@@ -77,6 +77,7 @@ def redacted(message: str, connection: Any) -> str:
         for name, value in os.environ.items()
         if DRIVER_VARIABLE.match(name) and re.fullmatch(SECRET_NAME, name, re.IGNORECASE)
     }
+    message = SECRET_SETTING.sub(lambda found: found[0].removesuffix(found[1]) + "***", message)
     spellings = {form for s in secrets if s for form in (s, unquote(s), quote(s), repr(s)[1:-1])}
     for secret in sorted(spellings, key=len, reverse=True):
         # A very short one would otherwise blot out letters of other words, and so show itself.

@@ -119,9 +119,7 @@ class DuckDB(Engine):
             return [column[0] for column in cursor.description or ()], cursor.fetchall()
 
         if found := re.search("[\ud800-\udfff]", sql):
-            raise InputError(
-                f"An option or a name holds {found[0]!a}, which is not valid text."
-            )
+            raise InputError(f"An option or a name holds {found[0]!a}, which is not valid text.")
         with translated_errors():
             return wait_for(work, self.connection.interrupt, self.timeout)
 
