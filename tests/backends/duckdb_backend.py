@@ -18,4 +18,6 @@ class DuckDB(Backend):
 
 @contextmanager
 def start(folder):
-    yield DuckDB("duckdb", str(folder / "warehouse.duckdb"))
+    path = str(folder / "warehouse.duckdb")
+    duckdb.connect(path).close()  # a test may connect before any has made a table
+    yield DuckDB("duckdb", path)
