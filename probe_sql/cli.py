@@ -65,6 +65,12 @@ def say(message: str) -> None:
         click.echo(printable(line), err=True)
 
 
+def output_flag() -> Path | None:
+    """The file's `output` is where results go, and must not be overwritten with SQL or a page."""
+    path: Path | None = click.get_current_context().params["output"]
+    return path
+
+
 def show(compute: Callable[..., Result], *arguments: Any, **options: Any) -> None:
     pause = options.pop("watch", None)
     result = show_once(compute, *arguments, **options)
@@ -117,9 +123,7 @@ def run(template: Path | None, **options: Any) -> None:
 @flags.output_file
 def compile(template: Path | None, **options: Any) -> None:
     """Print the SQL that `run` would execute."""
-    # The file's `output` is where results go, and must not be overwritten with SQL.
-    path = click.get_current_context().params["output"]
-    with output.destination(path) as stream:
+    with output.destination(output_flag()) as stream:
         print(api.compile(template, **options), file=stream)
 
 
@@ -166,9 +170,8 @@ def gaps(**options: Any) -> None:
 @flags.page
 def report(**options: Any) -> None:
     """Write a page that shows which run wins, where and why."""
-    # The file's `output` is where results go, and must not be overwritten with a page.
     options.pop("output", None)
-    path = click.get_current_context().params["output"] or Path("report.html")
+    path = output_flag() or Path("report.html")
     with output.destination(path) as stream:
         built = api.report(**options)
         stream.write(built.html)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import sqlglot
 
+from probe_sql.engines import DIALECTS
 from scripts.spellings.arrays import ARRAYS
 from scripts.spellings.corrections import CORRECTIONS
 from scripts.spellings.times import TIMES
 
 TARGET = Path(__file__).parents[2] / "sql/macros/engine/spellings.sql"
-DIALECTS = "duckdb snowflake bigquery databricks spark postgres redshift trino clickhouse".split()
 
 DUCKDB = {
     "text": "CAST({0} AS VARCHAR)",
@@ -39,7 +39,9 @@ def transpiled(spelling: str, dialect: str) -> str:
 
 def table() -> dict[str, dict[str, object]]:
     rows: dict[str, dict[str, object]] = {
-        name: {dialect: transpiled(spelling, dialect) for dialect in DIALECTS[1:]}
+        name: {
+            dialect: transpiled(spelling, dialect) for dialect in DIALECTS if dialect != "duckdb"
+        }
         | {"duckdb": spelling}
         for name, spelling in DUCKDB.items()
     }
