@@ -1,5 +1,7 @@
 """Ranking metrics as SQL, computed where the data already is."""
 
+from typing import Any
+
 from probe_sql.api import (
     compare,
     compile,
@@ -17,6 +19,7 @@ from probe_sql.result import Result
 __all__ = [
     "EngineError",
     "InputError",
+    "Report",
     "Result",
     "compare",
     "compile",
@@ -28,3 +31,12 @@ __all__ = [
     "monitor",
     "report",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Report brings in the charting libraries, which take a second to import."""
+    if name != "Report":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from probe_sql.reporting.page import Report
+
+    return Report

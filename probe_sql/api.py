@@ -2,108 +2,111 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
-from probe_sql import output
-from probe_sql.engines import Engine, open_engine
 from probe_sql.errors import InputError
-from probe_sql.evaluation import run_consistency, run_job
-from probe_sql.options import File, InstallOptions, Options, given
-from probe_sql.planning import plan
+from probe_sql.options.keywords import with_keywords
+from probe_sql.options.settings import Settings, settings_for
+from probe_sql.options.table import OPTIONS
+from probe_sql.output import formats
 from probe_sql.result import Result
 
 if TYPE_CHECKING:
     from probe_sql.reporting.page import Report
 
-Work = Callable[[Mapping[str, Any], Engine], Result]
-OF_RUN_ALONE = "per_query", "parts", "ci", "seed_column"
+
+@with_keywords
+def evaluate(template: str | PathLike[str] | None = None, /, **options: Any) -> Result:
+    """Compute metrics, or run `template`: a SQL file that calls the macros."""
+    from probe_sql.commands.run import run
+
+    return computed("evaluate", partial(run, template), options)
 
 
-def evaluate(template: File | None = None, /, **options: Unpack[Options]) -> Result:
-    """Compute metrics, or run a SQL file that calls the macros. Keywords are those of `run`."""
-    if template is None:
-        return computed(run_job, options, given(options))
-    from probe_sql.sql_files import run_file
-
-    return computed(partial(run_file, Path(template)), options, given(options))
-
-
-def compile(template: File | None = None, /, **options: Unpack[Options]) -> str:
+@with_keywords
+def compile(template: str | PathLike[str] | None = None, /, **options: Any) -> str:
     """The SQL that `evaluate` would run."""
-    settings = given(options)
-    with open_engine(settings, compiling=True) as engine:
-        if template is None:
-            return str(engine.macros.evaluate(**plan(settings, engine).arguments))
-        from probe_sql.sql_files import rendered
+    from probe_sql.commands.run import compile
 
-        return rendered(Path(template), settings, engine, [])
+    settings = settings_for("compile", options)
+    sql = compile(template, settings)
+    if "output" in settings:
+        with formats.destination(settings["output"]) as stream:
+            print(sql, file=stream)
+    return sql
 
 
-def compare(**options: Unpack[Options]) -> Result:
+@with_keywords
+def compare(**options: Any) -> Result:
     """Test each run against the baseline. `alarms` lists the drops beyond `max_drop`."""
-    from probe_sql.comparison import run_comparison
+    from probe_sql.commands.compare import compare
 
-    return computed(run_comparison, options, given(options))
+    return computed("compare", compare, options)
 
 
-def monitor(**options: Unpack[Options]) -> Result:
+@with_keywords
+def monitor(**options: Any) -> Result:
     """Each period's values, with expected bands. `alarms` lists the latest period's alerts."""
-    from probe_sql.monitoring import run_monitor, with_history_file
+    from probe_sql.commands.monitor import monitor
 
-    return computed(run_monitor, options, with_history_file(given(options)), *OF_RUN_ALONE)
+    return computed("monitor", monitor, options)
 
 
-def consistency(**options: Unpack[Options]) -> Result:
+@with_keywords
+def consistency(**options: Any) -> Result:
     """How far each metric's values, and its order of the runs, move when true facts are hidden."""
-    return computed(run_consistency, options, given(options), "by", "every", *OF_RUN_ALONE)
+    from probe_sql.commands.consistency import consistency
+
+    return computed("consistency", consistency, options)
 
 
-def gaps(**options: Unpack[Options]) -> Result:
+@with_keywords
+def gaps(**options: Any) -> Result:
     """The queries that most often find nothing, and those whose hit is most often ranked low."""
-    from probe_sql.content_gaps import run_gaps
+    from probe_sql.commands.gaps import gaps
 
-    return computed(run_gaps, options, given(options))
+    return computed("gaps", gaps, options)
 
 
-def report(**options: Unpack[Options]) -> "Report":
-    """Charts, and a page of them. `output` saves the page."""
-    from probe_sql.reporting.page import build_report
+@with_keywords
+def report(**options: Any) -> "Report":
+    """Charts, and a page of them."""
+    from probe_sql.reporting.page import report
 
-    built = build_report(given(options))
-    if options.get("output"):
-        built.save(Path(options["output"]))
+    settings = settings_for("report", options)
+    built = report(settings)
+    if "output" in settings:
+        built.save(settings["output"])
     return built
 
 
-def install(connection: Any = None, **options: Unpack[InstallOptions]) -> str:
+@with_keywords
+def install(connection: Any = None, **options: Any) -> str:
     """Create the native SQL functions, unless `dry_run`. Returns their DDL."""
-    from probe_sql.native import install_functions
+    from probe_sql.commands.install import install
 
-    settings = given({**options, "connection": connection})
-    with open_engine(settings | {"writes": True}, bool(settings.get("dry_run"))) as engine:
-        return install_functions(settings.get("schema"), engine)
+    return install(settings_for("install", {**options, "connection": connection}))
 
 
-def metrics(**options: Unpack[Options]) -> Result:
-    """The metrics, the user's own among them, with their parameters and what they need."""
-    from probe_sql.metric_list import list_metrics
+@with_keywords
+def metrics(**options: Any) -> Result:
+    """The metrics, your own among them, with their parameters and what they need."""
+    from probe_sql.commands.metrics import metrics
 
-    return list_metrics(given(options))
+    return computed("metrics", metrics, options)
 
 
-def computed(
-    work: Work, asked: Mapping[str, Any], settings: Mapping[str, Any], *refused: str
-) -> Result:
-    """`settings` are what was `asked`, over a file of options that serves other commands too."""
-    for name in (name for name in (*refused, "watch") if asked.get(name)):
-        raise InputError(f"--{name.replace('_', '-')} does not apply here.")
-    with open_engine(settings) as engine:
-        result = work(
-            {name: value for name, value in settings.items() if name not in refused}, engine
-        )
-    if asked.get("output"):
-        path = Path(asked["output"])
-        with output.destination(path) as stream:
-            output.write(result, output.chosen_format(asked.get("format"), path), stream)
+def computed(command: str, work: Callable[[Settings], Result], asked: Mapping[str, Any]) -> Result:
+    """Only a keyword writes a file: a call in a notebook must not replace what probe.toml names."""
+    settings = settings_for(command, asked)
+    for name in (name for name in settings if not OPTIONS[name].in_python and asked.get(name)):
+        raise InputError(f"{name} is only for the command line.")
+    if asked.get("format") and not asked.get("output"):
+        raise InputError("format is that of the file that output names. Give both.")
+    result = work(settings)
+    if path := asked.get("output"):
+        format_name = settings["format"] if asked.get("format") else None
+        with formats.destination(path) as stream:
+            formats.write(result, formats.chosen_format(format_name, path), stream)
     return result

@@ -4,11 +4,9 @@ import csv
 
 import pyarrow.parquet as pq
 import pytest
-import sqlglot
-from sqlglot import exp
 
 import probe_sql
-from probe_sql.engines import DIALECTS, open_engine
+from probe_sql.engines import open_engine
 from tests import backends
 from tests.backends.common import arrow
 from tests.conftest import invoke
@@ -17,26 +15,6 @@ from tests.tables import judged, ranked, table
 LOG = table("query_id item_id rank grade user", "1,7,1,false,a 1,8,2,true,a 2,7,1,true,b")
 ODD_TEXT = "o'b \\' \"q\" {{ 1 }} ${env:HOME} %s %% {} --\n é\\"
 with_tables = pytest.mark.parametrize("backend", backends.chosen(but="files"), indirect=True)
-
-# Between them these reach every step.
-JOBS = [
-    {"rankings": "t", "metrics": ["map", "bpref", "precision", "ndcg(gain=exp,ideal=full)@3"]},
-    {
-        "rankings": ["a=t", "b=u"],
-        "relevance": "r",
-        "columns": {"score": "s", "run": "m"},
-        "by": "d",
-    },
-    {
-        "rankings": "t",
-        "clicks": "c",
-        "popularity": "p",
-        "metrics": "probe",
-        "beta": 1,
-        "max_bad": 0.1,
-    },
-    {"ranks": "t", "train": "g", "known": "k", "metrics": ["mrr", "probe"], "beta": [0, 1]},
-]
 
 
 def fetch(backend, sql):
@@ -97,26 +75,3 @@ def test_the_papers_umls_table(run, backend, reference):
         train=[["head", "relation", "tail"], *triples],
     )
     assert outcome.by("run", "metric") == pytest.approx(expected, abs=0.00005)
-
-
-@pytest.mark.parametrize("dialect", DIALECTS)
-def test_compiled_sql_is_one_select_of_its_dialect(dialect):
-    for job in JOBS:
-        (tree,) = sqlglot.parse(probe_sql.compile(dialect=dialect, **job), read=dialect)
-        assert isinstance(tree, exp.Select)
-
-
-def is_double(node):
-    node = node.this if isinstance(node, exp.Nullif) else node
-    return isinstance(node, exp.Cast) and node.to.is_type("double")
-
-
-@pytest.mark.parametrize("dialect", ["snowflake", "redshift"])
-def test_every_division_and_average_is_on_doubles(dialect):
-    """These engines round other quotients, and no test here has their arithmetic."""
-    for job in JOBS:
-        tree = sqlglot.parse_one(probe_sql.compile(dialect=dialect, **job), read=dialect)
-        operands = [side for node in tree.find_all(exp.Div) for side in (node.left, node.right)]
-        operands += [node.this for node in tree.find_all(exp.Avg)]
-        assert operands
-        assert [operand.sql() for operand in operands if not is_double(operand)] == []

@@ -22,7 +22,7 @@ JOB = {
     "timezone": "Europe/Berlin",
 }
 KILLED_WRITER = """
-import os, sys, probe_sql.history as history
+import os, sys, probe_sql.commands.history as history
 from probe_sql.cli import main
 history.ROWS_A_STATEMENT, periods = 1, history.in_whole_periods
 def some_then_die(rows):

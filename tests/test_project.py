@@ -1,7 +1,6 @@
 """Generated files are current, and the manual's examples are true."""
 
 import re
-import runpy
 import shlex
 import subprocess
 import sys
@@ -10,7 +9,8 @@ import pytest
 
 import probe_sql
 from probe_sql.cli import main
-from probe_sql.macros import metric_files
+from probe_sql.compiler.macros import metric_files
+from scripts import generate
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,9 +26,9 @@ def blocks(language):
     ]
 
 
-def test_the_spellings_are_current():
-    script = runpy.run_module("scripts.spellings")
-    assert script["TARGET"].read_text() == script["macro"]()
+def test_the_generated_files_are_current():
+    stale = [path.name for path, text in generate.files().items() if path.read_text() != text]
+    assert stale == [], "Run `python -m scripts.generate`."
 
 
 def test_the_fixtures_are_current(tmp_path):

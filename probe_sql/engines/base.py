@@ -4,44 +4,42 @@ import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from probe_sql.errors import InputError
-from probe_sql.macros import macros_for
-from probe_sql.tables import Table
 
 Rows = list[tuple[Any, ...]]
 
 
+@dataclass
+class Relation:
+    sql: str  # what follows FROM
+    label: str  # in messages
+    where: str | None = field(default=None, kw_only=True)
+
+
 class Engine(ABC):
     reads_files = False
-    in_template = False
 
     def __init__(
         self, dialect: str, connection: Any, options: Mapping[str, Any], compiling: bool
     ) -> None:
         self.dialect = dialect
         self.given = connection
-        self.macros = macros_for(dialect)
         self.compiling = compiling
         self.sees_tables = not compiling or connection is not None
         self.timeout: float | None = options.get("timeout")
         self.writes = bool(options.get("writes"))
-        self.tables: dict[Any, tuple[Any, Table]] = {}  # those opened, with their sources
-        self.copies: dict[Path, Path] = {}  # of pipes, which can be read only once
-        self.copied_from: dict[Path, Path] = {}
         self.cleanup = ExitStack()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+    def __exit__(self, *_failure: object) -> None:
         self.cleanup.close()
-        if isinstance(error, InputError):
-            for copy, original in self.copied_from.items():
-                error.args = (str(error).replace(str(copy), str(original)),)
 
     @cached_property
     def scratch(self) -> Path:
@@ -71,7 +69,7 @@ class Engine(ABC):
         raise InputError("--dry-run is for BigQuery. `probe-sql compile` prints the SQL.")
 
     @abstractmethod
-    def describe(self, table: Table, selected: str = "*") -> dict[str, str]:
+    def describe(self, table: Relation, selected: str = "*") -> dict[str, str]:
         """The names and types of a SELECT's columns, without a scan."""
 
     @abstractmethod

@@ -9,10 +9,10 @@ from typing import Any
 
 import duckdb
 
-from probe_sql.engines.base import Engine, Rows
+from probe_sql.engines.base import Engine, Relation, Rows
+from probe_sql.engines.duck_quoting import literal, quoted
 from probe_sql.engines.waiting import wait_for
 from probe_sql.errors import EngineError, InputError, shortened
-from probe_sql.tables import Table
 
 ENGINE_FAULTS = duckdb.OutOfMemoryException, duckdb.InternalException, duckdb.FatalException
 
@@ -58,8 +58,8 @@ class DuckDB(Engine):
                     "SET disabled_optimizers = 'join_order,build_side_probe_side'"
                 )
             else:
-                name = self.macros.quoted(Path(given).stem)
-                path, mode = self.macros.literal(given), "" if self.writes else "(READ_ONLY)"
+                name = quoted(Path(given).stem)
+                path, mode = literal(given), "" if self.writes else "(READ_ONLY)"
                 self.connection.execute(f"ATTACH {path} AS {name} {mode}; USE {name}")
         except duckdb.Error as error:
             self.cleanup.close()
@@ -102,7 +102,7 @@ class DuckDB(Engine):
                 self.connection.rollback()
             raise
 
-    def describe(self, table: Table, selected: str = "*") -> dict[str, str]:
+    def describe(self, table: Relation, selected: str = "*") -> dict[str, str]:
         try:
             with translated_errors(table.label):
                 found = self.connection.sql(f"SELECT {selected} FROM {table.sql}")

@@ -39,7 +39,9 @@ class Spark(Warehouse):
     def path_source(self, path: str) -> str:
         if path.lower().endswith((".csv", ".tsv", ".txt", ".json", ".jsonl", ".run", ".gz")):
             raise InputError(f"{path}: on Spark a path must be Parquet. Name a table for the rest.")
-        return f"parquet.{self.macros.quoted(path if '://' in path else Path(path).absolute())}"
+        if "${" in (place := path if "://" in path else str(Path(path).absolute())):
+            raise InputError(f"Spark would replace the ${{...}} in the path {place}. Rename it.")
+        return f"parquet.`{place.replace('`', '``')}`"
 
     def register(self, frame: Any, option: str) -> str:
         if not hasattr(frame, "createTempView") or self.compiling:

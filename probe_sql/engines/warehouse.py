@@ -9,10 +9,9 @@ from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 from probe_sql.engines.address import Address, parse, redacted
-from probe_sql.engines.base import Engine, Rows
+from probe_sql.engines.base import Engine, Relation, Rows
 from probe_sql.engines.waiting import wait_for
 from probe_sql.errors import EngineError, InputError, shortened
-from probe_sql.tables import Table
 
 T = TypeVar("T")
 Answer = tuple[list[tuple[str, str]], Rows]  # each column's name and type, and the rows
@@ -80,7 +79,7 @@ class Warehouse(Engine):
         with suppress(Exception):
             connection.close()
 
-    def describe(self, table: Table, selected: str = "*") -> dict[str, str]:
+    def describe(self, table: Relation, selected: str = "*") -> dict[str, str]:
         where = f" WHERE {table.where}\n" if table.where and self.needs_filter else ""
         sql = f"/* {TAG} */ SELECT {selected} FROM {table.sql}{where}"
         columns = self.guarded(lambda: self.columns_of(sql), table.label)

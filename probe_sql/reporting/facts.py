@@ -5,15 +5,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from probe_sql.comparison import run_comparison
-from probe_sql.content_gaps import DEFAULT_K, run_gaps
-from probe_sql.engines import Engine
+from probe_sql.commands.compare import run_comparison
+from probe_sql.commands.fetching import fetch_job
+from probe_sql.commands.gaps import DEFAULT_K, run_gaps
+from probe_sql.commands.monitor import run_monitor
+from probe_sql.commands.run import run_job
+from probe_sql.compiler.metric_choice import chosen_metrics
+from probe_sql.compiler.planning import plan, slices_by_name
+from probe_sql.compiler.session import Session
 from probe_sql.errors import InputError
-from probe_sql.evaluation import fetch_job, run_job
-from probe_sql.metric_names import chosen_metrics, values
-from probe_sql.monitoring import run_monitor
-from probe_sql.planning import plan, slices_by_name
-from probe_sql.wide import key_text
+from probe_sql.options.kinds import values
+from probe_sql.options.settings import only, without
+from probe_sql.output.cells import key_text
 
 Rows = list[dict[str, Any]]
 ALPHAS = [(step - 10) / 10 for step in range(21)]
@@ -21,7 +24,7 @@ BETAS = [step / 20 for step in range(21)]
 EDGES = [1, 2, 3, 5, 10, 20, 50, 100, 300, 1000, 10_000]
 MAX_RUNS, MAX_METRICS, MAX_SLICES, MAX_GAPS = 50, 24, 20, 10
 # These shape one section each, and are passed only to it.
-OF_SECTIONS = "metrics k alpha beta by every ci per_query parts seed_column max_drop into".split()
+OF_SECTIONS = "metrics k alpha beta by every ci seed_column into".split()
 
 
 @dataclass
@@ -60,9 +63,9 @@ def named(rows: Rows) -> Rows:
 
 
 class Gatherer:
-    def __init__(self, options: Mapping[str, Any], engine: Engine) -> None:
-        self.options, self.engine, self.facts = options, engine, Facts()
-        self.base = {name: value for name, value in options.items() if name not in OF_SECTIONS}
+    def __init__(self, options: Mapping[str, Any], session: Session) -> None:
+        self.options, self.session, self.facts = options, session, Facts()
+        self.base = without(options, *OF_SECTIONS)
 
     def gather(self) -> Facts:
         self.leaderboard()
@@ -73,32 +76,29 @@ class Gatherer:
         self.slices()
         if "into" not in self.options:
             with self.facts.section("Over time"):
-                periods = {
-                    name: self.options[name] for name in self.options.keys() & {"by", "every"}
-                }
+                periods = only(self.options, "by", "every")
                 job: dict[str, Any] = {**self.base, **periods, "metrics": self.summed}
-                self.facts.periods = named(run_monitor(job, self.engine).rows)
+                self.facts.periods = named(run_monitor(job, self.session).rows)
         if "rankings" in self.options:
             with self.facts.section("Content gaps"):
                 self.facts.gap_cutoff = values(self.options.get("k", DEFAULT_K))[0]
                 job = {**self.base, "k": self.facts.gap_cutoff, "top": MAX_GAPS}
-                self.facts.gaps = named(run_gaps(job, self.engine).rows)
+                self.facts.gaps = named(run_gaps(job, self.session).rows)
         return self.facts
 
-    def rows(self, final: str, **options: Any) -> Rows:
-        planned = plan(self.base | options, self.engine)
-        planned.arguments |= {"final": final, "top": options.get("top", MAX_SLICES)}
-        return named(fetch_job(planned, self.engine).dicts())
+    def rows(self, select: str, **options: Any) -> Rows:
+        planned = plan(select, self.base | options, self.session)
+        return named(fetch_job(planned, self.session).dicts())
 
     def leaderboard(self) -> None:
-        facts, asked = self.facts, chosen_metrics(self.options, self.engine)
+        facts, asked = self.facts, chosen_metrics(self.options, self.session)
         if len(asked) > MAX_METRICS:
             raise InputError(
                 f"A report shows up to {MAX_METRICS} metrics, and has its own PROBE grid."
             )
         has_sums = any(metric["over"] not in ("catalogue", "metrics") for metric in asked)
-        seeds = {name: self.options[name] for name in self.options.keys() & {"seed_column"}}
-        result = run_job({**self.base, **seeds, "metrics": asked, "ci": has_sums}, self.engine)
+        seeds = only(self.options, "seed_column")
+        result = run_job({**self.base, **seeds, "metrics": asked, "ci": has_sums}, self.session)
         facts.values, facts.notes, facts.sql = named(result.rows), result.notes, result.sql
         self.metrics = [metric for metric in asked if metric["name"] in result.column("metric")]
         self.summed = [
@@ -131,7 +131,7 @@ class Gatherer:
             raise InputError(f"--baseline is none of the runs: {', '.join(facts.runs)}.")
         if len(facts.runs) > 1:
             with facts.section("Differences"):
-                result = run_comparison(self.base | {"metrics": self.metrics}, self.engine)
+                result = run_comparison(self.base | {"metrics": self.metrics}, self.session)
                 facts.against_baseline = named(result.rows)
                 facts.notes += [note for note in result.notes if note.startswith("warning")]
                 job = self.base | {
@@ -139,16 +139,18 @@ class Gatherer:
                     "baseline": facts.runs[0],
                     "split": None,
                 }
-                facts.against_leader = named(run_comparison(job, self.engine).rows)
+                facts.against_leader = named(run_comparison(job, self.session).rows)
 
     def probe(self) -> None:
         facts = self.facts
         betas = BETAS if self.options.keys() & {"popularity", "train", "graph"} else [0]
-        cells = self.rows("select_values", metrics="probe", alpha=ALPHAS, beta=betas)
+        cells = self.rows("values", metrics="probe", alpha=ALPHAS, beta=betas)
         dials = {
-            self.engine.macros.probe(alpha=a, beta=b)["name"]: (a, b) for a in ALPHAS for b in betas
+            self.session.macros.probe(alpha=a, beta=b)["name"]: (a, b)
+            for a in ALPHAS
+            for b in betas
         }
-        facts.curves = self.rows("select_curves", metrics="probe", alpha=ALPHAS)
+        facts.curves = self.rows("curves", metrics="probe", alpha=ALPHAS)
         facts.grid = [
             {"run": row["run"], "alpha": alpha, "beta": beta, "value": round(row["value"], 10)}
             for row in cells
@@ -156,9 +158,7 @@ class Gatherer:
             if row["value"] is not None
         ]
         if len(betas) > 1:
-            shares = self.rows(
-                "select_top_slices", metrics="probe", beta=betas, by="popularity", top=99
-            )
+            shares = self.rows("top_slices", metrics="probe", beta=betas, by="popularity", top=99)
             facts.weights = [
                 row | {"beta": dials[row["metric"]][1]}
                 for row in shares
@@ -166,15 +166,15 @@ class Gatherer:
             ]
 
     def ranks(self) -> None:
-        macros = self.engine.macros
+        macros = self.session.macros
         metrics = [*map(macros.hit_rate, EDGES), *macros.rank_bins(EDGES)]
-        rows = self.rows("select_values", metrics=metrics)
+        rows = self.rows("values", metrics=metrics)
         self.facts.hit_rates = [row for row in rows if row["metric"].startswith("hit_rate@")]
-        self.facts.bins = [row for row in rows if row["metric"].startswith(("bin", "beyond"))]
+        self.facts.bins = [row for row in rows if row["metric"].startswith("bin")]
 
     def slices(self) -> None:
         usual = ["popularity"] if self.options.keys() & {"popularity", "train", "graph"} else []
-        usual += plan(self.base, self.engine).roles.get("relation", [])
+        usual += plan("values", self.base, self.session).roles.get("relation", [])
         asked = slices_by_name(self.options.get("by"))
         for name, sql in (dict(zip(usual, usual, strict=True)) | asked).items():
             job = {
@@ -183,7 +183,7 @@ class Gatherer:
                 "top": 99 if sql == "popularity" else MAX_SLICES,
             }
             if name in asked:  # a slice that was asked for is bad input if it fails
-                self.facts.slices[name] = self.rows("select_top_slices", **job)
+                self.facts.slices[name] = self.rows("top_slices", **job)
             else:
                 with self.facts.section(f"By {name}"):
-                    self.facts.slices[name] = self.rows("select_top_slices", **job)
+                    self.facts.slices[name] = self.rows("top_slices", **job)

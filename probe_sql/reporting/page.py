@@ -12,17 +12,18 @@ from typing import Any
 import jinja2
 import vl_convert
 
-from probe_sql import wide
-from probe_sql.engines import open_engine
+from probe_sql.commands.monitor import monitor
+from probe_sql.compiler.session import open_session
 from probe_sql.engines.address import redacted
-from probe_sql.monitoring import run_monitor, with_history_file
-from probe_sql.options import MACRO_OPTIONS
-from probe_sql.output import destination
-from probe_sql.planning import RUN_OPTIONS
+from probe_sql.options.settings import without
+from probe_sql.options.table import MACRO_OPTIONS, OPTIONS, names_under
+from probe_sql.output import cells
+from probe_sql.output.formats import destination
 from probe_sql.reporting import charts
 from probe_sql.reporting.facts import Facts, Gatherer, named
 from probe_sql.reporting.probe_charts import probe_charts, winners
 from probe_sql.reporting.style import colours_of
+from probe_sql.sources.roles import RUN_SOURCES
 
 MAX_ALERTS = 20
 BUNDLE = "window.vegaEmbed = vegaEmbed;"
@@ -30,6 +31,8 @@ BUNDLE = "window.vegaEmbed = vegaEmbed;"
 
 @dataclass(repr=False)
 class Report:
+    """The charts of a job, and the page that holds them. In a notebook it shows as that page."""
+
     facts: Facts
     options: Mapping[str, Any]
     vega: "Future[str]"  # the charting library's JavaScript
@@ -41,8 +44,11 @@ class Report:
     @property
     def settings(self) -> list[str]:
         """The options that bear on the numbers. The sources are in the notes."""
-        names = [name for name in (*MACRO_OPTIONS, "dialect") if name in self.options]
-        return [f"--{name.replace('_', '-')} {self.options[name]}" for name in names]
+        elsewhere = names_under("Sources") | {"metrics", "by"}
+        names = [name for name in (*MACRO_OPTIONS, "dialect") if name not in elsewhere]
+        return [
+            f"{OPTIONS[name].flag} {self.options[name]}" for name in names if name in self.options
+        ]
 
     @cached_property
     def timed_runs(self) -> list[str]:
@@ -54,8 +60,8 @@ class Report:
     def colours(self) -> dict[str, str]:
         """The leaders, and any run that wins somewhere, are those that need telling apart."""
         runs = self.facts.runs
-        cells = Counter(row["run"] for row in winners(self.facts.grid))
-        order = [*runs[:1], *(run for run, _ in cells.most_common(5)), *runs]
+        wins = Counter(row["run"] for row in winners(self.facts.grid))
+        order = [*runs[:1], *(run for run, _ in wins.most_common(5)), *runs]
         return colours_of(list(dict.fromkeys([*order, *self.timed_runs])))
 
     @cached_property
@@ -85,11 +91,11 @@ class Report:
         if values[first] is None:
             return f"No run has a value of {facts.primary}."
         if not others or values[others[0]] is None:
-            return f"{first} scores {wide.decimal(values[first])} on {facts.primary}."
+            return f"{first} scores {cells.decimal(values[first])} on {facts.primary}."
         second = others[0]
-        scores = f"{wide.decimal(values[first])} against {wide.decimal(values[second])}"
+        scores = f"{cells.decimal(values[first])} against {cells.decimal(values[second])}"
         if abs(values[first] - values[second]) < 1e-12:
-            return f"{first} and {second} are level on {facts.primary}, at {wide.decimal(values[first])}."
+            return f"{first} and {second} are level on {facts.primary}, at {cells.decimal(values[first])}."
         p = next((row["p_holm"] for row in facts.against_leader if row["run"] == second), None)
         verdict = "the lead could not be tested"
         if p is not None:
@@ -105,7 +111,7 @@ class Report:
             autoescape=True,
             undefined=jinja2.StrictUndefined,
         )
-        jinja.globals |= {"decimal": wide.decimal, "interval": wide.interval, "mark": wide.mark}
+        jinja.globals |= {"decimal": cells.decimal, "interval": cells.interval, "mark": cells.mark}
         metrics = [facts.primary, *(row["metric"] for row in facts.values)] if facts.runs else []
         alerts = sorted(
             (row for row in facts.periods if row["alert"]), key=lambda row: row["period"]
@@ -125,7 +131,7 @@ class Report:
         )
 
     def save(self, path: str | Path) -> None:
-        with destination(Path(path)) as stream:
+        with destination(path) as stream:
             stream.write(self.html)
 
     def __repr__(self) -> str:
@@ -136,16 +142,14 @@ class Report:
         return f'<iframe srcdoc="{page}" title="Report" style="width:100%;height:800px;border:0"></iframe>'
 
 
-def build_report(options: Mapping[str, Any]) -> Report:
+def report(options: Mapping[str, Any]) -> Report:
     with ThreadPoolExecutor(1) as pool:
         vega = pool.submit(vl_convert.javascript_bundle, BUNDLE)
         facts = Facts()
-        if options.keys() & RUN_OPTIONS or "into" not in options:
-            with open_engine(options) as engine:
-                facts = Gatherer(options, engine).gather()
+        if options.keys() & RUN_SOURCES or "into" not in options:
+            with open_session(options) as session:
+                facts = Gatherer(options, session).gather()
         if "into" in options:
             # History is only read here: `monitor` is what writes it.
-            stored = with_history_file({k: v for k, v in options.items() if k not in RUN_OPTIONS})
-            with open_engine(stored) as engine:
-                facts.periods = named(run_monitor(stored, engine).rows)
+            facts.periods = named(monitor(without(options, *RUN_SOURCES)).rows)
     return Report(facts, options, vega)

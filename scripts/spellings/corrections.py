@@ -27,6 +27,8 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     "infinity": {"snowflake": "CAST('inf' AS DOUBLE)"},
     # ClickHouse's natural logarithm is an approximation, good to nine digits.
     "ln": {"clickhouse": "(log2({0}) * 0.6931471805599453)"},
+    # These have LOG(2, x) only for decimals.
+    "log2": {"postgres redshift": "(LN(CAST({0} AS DOUBLE PRECISION)) / 0.6931471805599453)"},
     # Positions set one bit each in blocks of 64. Where bits cannot be counted, blocks are of 32,
     # and a position repeats exactly when the bits' sum is not their OR.
     "position_block": {
@@ -54,6 +56,11 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     "small_side": {"*": "", "spark databricks": "/*+ BROADCAST({0}) */ "},
     # On ClickHouse a later step hides a table of its name from an earlier one.
     "steps_hide_tables": {"*": False, "clickhouse": True},
+    # On ClickHouse a column's new name hides the table's own column from the rest of the SELECT.
+    # The other two also let a SELECT use its own names, and cannot be tested here.
+    "aliases_hide_columns": {"*": False, "clickhouse snowflake redshift": True},
+    # On ClickHouse `t.x` is named so, and not `x`, if another table of the FROM has one.
+    "qualifies_names": {"*": False, "clickhouse": True},
     # {0} is a message, and {1} the condition under which it stops the statement.
     "fail": {
         "duckdb": "error({0})",

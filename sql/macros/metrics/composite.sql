@@ -8,14 +8,18 @@
   {% for name, (value, default) in parameters.items() %}
     {% do probe_sql.check_range('composite: ' ~ name, value, 0.001 if 'target' in name else 0, 1) %}
   {% endfor %}
-  {% set terms = [] %}
-  {% for weight, target in [(hit_rate_weight, hit_rate_target), (mrr_weight, mrr_target)] %}
-    {% do terms.append(probe_sql.number(weight) ~ ' * ' ~ probe_sql.smaller(1, probe_sql.ratio('{%d}' | format(loop.index0), probe_sql.number(target)))) %}
-  {% endfor %}
-  {# {0}, {1} and {2} stand for the values of the components. #}
   {{ return({
     'name': probe_sql.metric_name('composite', k, parameters), 'k': k, 'over': 'metrics',
     'components': [probe_sql.hit_rate(k), probe_sql.mrr(k)] + ([probe_sql.diversity(k)] if diversity_weight else []),
-    'formula': (terms + ([probe_sql.number(diversity_weight) ~ ' * {2}'] if diversity_weight else [])) | join(' + '),
+    'formula': 'composite_of', 'weights': [hit_rate_weight, mrr_weight, diversity_weight], 'targets': [hit_rate_target, mrr_target],
   }) }}
 {% endmacro %}
+
+{# From SQL for the values of its components. #}
+{% macro composite_of(metric, hit_rate, mrr, diversity=none) -%}
+  {{ probe_sql.number(metric.weights[0]) }} * {{ probe_sql.smaller(1, hit_rate ~ ' / ' ~ probe_sql.number(metric.targets[0])) }}
+        + {{ probe_sql.number(metric.weights[1]) }} * {{ probe_sql.smaller(1, mrr ~ ' / ' ~ probe_sql.number(metric.targets[1])) }}
+        {%- if diversity %}
+        + {{ probe_sql.number(metric.weights[2]) }} * ({{ diversity }})
+        {%- endif %}
+{%- endmacro %}

@@ -2,8 +2,10 @@
    Needs: lists; --items with category or embedding #}
 {% macro diversity(k=none, on='category') %}
   {% do probe_sql.check_choice('diversity: on', on, ['category', 'embedding']) %}
-  {% set total = 'SUM(CASE WHEN %s THEN s.%s_%%s END)' | format(probe_sql.within(k, 's.position'), on) %}
-  {{ return(probe_sql.define_metric('diversity', k, over='shown', parameters={'on': (on, 'category')},
-    numerator=probe_sql.ratio(total | format('distance'), total | format('pairs')),
-    denominator=probe_sql.flag(total | format('pairs') ~ ' > 0'))) }}
+  {% set pairs %}SUM(CASE WHEN {{ probe_sql.within(k, 's.position') }} THEN s.{{ on }}_pairs END){% endset %}
+  {% set mean_distance %}
+    SUM(CASE WHEN {{ probe_sql.within(k, 's.position') }} THEN s.{{ on }}_distance END) / NULLIF({{ pairs }}, 0)
+  {% endset %}
+  {{ return(probe_sql.define_metric('diversity', k, mean_distance, denominator=probe_sql.flag(pairs ~ ' > 0'),
+    over='shown', parameters={'on': (on, 'category')}, needs=[on ~ '_pairs'])) }}
 {% endmacro %}

@@ -1,4 +1,7 @@
 {# The share of queries with a relevant item in the top k. #}
 {% macro hit_rate(k=none) %}
-  {{ return(probe_sql.define_metric('hit_rate', k, 'MAX(%s)' | format(probe_sql.flag(probe_sql.is_hit(k))))) }}
+  {% set has_hit %}
+    MAX(CASE WHEN {{ probe_sql.is_hit(k) }} THEN 1 ELSE 0 END)
+  {% endset %}
+  {{ return(probe_sql.define_metric('hit_rate', k, has_hit, needs=[])) }}
 {% endmacro %}

@@ -1,7 +1,10 @@
 {# Rank-biased precision, for a reader who goes on to the next item with probability p. #}
 {% macro rbp(k=none, p=0.8) %}
   {% do probe_sql.check_range('rbp: p', p, 0.001, 0.999) %}
-  {% set reached = probe_sql.exp('(h.position - 1) * ' ~ probe_sql.ln(probe_sql.number(p))) %}
-  {{ return(probe_sql.define_metric('rbp', k, parameters={'p': (p, 0.8)},
-    numerator='(1 - %s) * SUM(CASE WHEN %s THEN %s END)' | format(probe_sql.number(p), probe_sql.is_hit(k), reached))) }}
+  {% set goes_on = probe_sql.double(probe_sql.number(p)) %}
+  {% set log_of_reaching %}(h.position - 1) * {{ probe_sql.ln(goes_on) }}{% endset %}
+  {% set utility %}
+    (1 - {{ goes_on }}) * SUM(CASE WHEN {{ probe_sql.is_hit(k) }} THEN {{ probe_sql.exp(log_of_reaching) }} END)
+  {% endset %}
+  {{ return(probe_sql.define_metric('rbp', k, utility, parameters={'p': (p, 0.8)}, needs=[])) }}
 {% endmacro %}

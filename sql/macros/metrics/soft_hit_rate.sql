@@ -1,5 +1,9 @@
 {# The best credit in the top k, where a relative or a near neighbour of a relevant item earns part.
    Needs: lists; --items with parent or embedding #}
 {% macro soft_hit_rate(k=none, decay=0.5, threshold=0.8) %}
-  {{ return(probe_sql.soft_metric('soft_hit_rate', k, decay, threshold, 1)) }}
+  {% set best %}
+    MAX(CASE WHEN {{ probe_sql.within(k, 's.position') }} THEN {{ probe_sql.soft_credit('soft_hit_rate', decay, threshold) }} END)
+  {% endset %}
+  {{ return(probe_sql.define_metric('soft_hit_rate', k, best,
+    over='shown', parameters={'decay': (decay, 0.5), 'threshold': (threshold, 0.8)}, needs=['nearness'])) }}
 {% endmacro %}

@@ -1,0 +1,194 @@
+"""The commands."""
+
+import logging
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from probe_sql import api
+from probe_sql.cli.flags import Command
+from probe_sql.errors import EngineError, InputError
+from probe_sql.options.config_file import DEFAULT_FILE
+from probe_sql.options.settings import Settings, settings_for, without
+from probe_sql.output import formats
+from probe_sql.output.escaping import printable
+from probe_sql.result import Result
+
+Handler = Callable[..., None]
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="probe-sql")
+def main() -> None:
+    """Ranking metrics as SQL, computed where the data already is."""
+
+
+def command(function: Callable[..., Any]) -> Callable[[Handler], Handler]:
+    """Adds a command that has the options of this function of the API."""
+
+    def add(handler: Handler) -> Handler:
+        callback = partial(guarded, handler, function.__name__)
+        main.add_command(
+            Command(handler.__name__, function.__name__, callback=callback, help=handler.__doc__)
+        )
+        return handler
+
+    return add
+
+
+def guarded(handler: Handler, function: str, debug: bool, **flags: Any) -> None:
+    """Reads probe.toml, and ends with a short message and the right exit status."""
+    # Drivers log their failures, with whatever those hold.
+    logging.disable()
+    # So that a scheduler's kill, too, cancels the statement and removes temporary files.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    if flags["config"] is None and DEFAULT_FILE.is_file():
+        flags["config"] = DEFAULT_FILE
+    template = [flags.pop("template")] if "template" in flags else []
+    try:
+        asked = {name: value for name, value in flags.items() if value != ()}
+        handler(*template, settings_for(function, asked))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (InputError, EngineError, OSError) as error:
+        if debug:
+            import traceback
+
+            traceback.print_exc()
+        say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 3)
+
+
+def say(message: str) -> None:
+    for line in message.split("\n"):
+        click.echo(printable(line), err=True)
+
+
+def show(compute: Callable[[Settings], Result], settings: Settings) -> None:
+    pause, settings = settings.get("watch"), without(settings, "watch")
+    result = show_once(compute, settings)
+    while pause:
+        time.sleep(pause)
+        try:
+            show_once(compute, settings, clear=True)
+        except (InputError, EngineError) as error:
+            # A log that is being written may end in half a row for a moment.
+            say(f"Error: {error}")
+    if result.alarms:
+        sys.exit(1)
+
+
+def show_once(
+    compute: Callable[[Settings], Result], settings: Settings, clear: bool = False
+) -> Result:
+    path = settings.get("output")
+    format_name = formats.chosen_format(settings.get("format"), path)
+    with formats.destination(path) as stream:
+        result = compute(settings)
+        if clear and not path:
+            click.clear()
+        for note in result.notes:
+            say(note)
+        formats.write(result, format_name, stream)
+    for alarm in result.alarms:
+        say(alarm)
+    return result
+
+
+@command(api.evaluate)
+def run(template: Path | None, settings: Settings) -> None:
+    """Compute metrics, or run a SQL file that calls the macros."""
+    from probe_sql.commands.run import run
+
+    show(partial(run, template), settings)
+
+
+@command(api.compile)
+def compile(template: Path | None, settings: Settings) -> None:
+    """Print the SQL that `run` would execute."""
+    from probe_sql.commands.run import compile
+
+    with formats.destination(settings.get("output")) as stream:
+        print(compile(template, settings), file=stream)
+
+
+@command(api.compare)
+def compare(settings: Settings) -> None:
+    """Test whether each run is better than a baseline."""
+    from probe_sql.commands.compare import compare
+
+    show(compare, settings)
+
+
+@command(api.monitor)
+def monitor(settings: Settings) -> None:
+    """Give each period's values, with bands and alerts.
+
+    It exits with 1 if the latest period alerts.
+    """
+    from probe_sql.commands.monitor import monitor
+
+    show(monitor, settings)
+
+
+@command(api.gaps)
+def gaps(settings: Settings) -> None:
+    """List the queries that most often find nothing.
+
+    Also those whose first hit is most often below -k.
+    """
+    from probe_sql.commands.gaps import gaps
+
+    show(gaps, settings)
+
+
+@command(api.report)
+def report(settings: Settings) -> None:
+    """Write a page that shows which run wins, where and why."""
+    from probe_sql.reporting.page import report
+
+    path = settings.get("output", "report.html")
+    with formats.destination(path) as stream:
+        built = report(settings)
+        stream.write(built.html)
+    for note in [*built.notes, built.answer, f"Wrote {path}."]:
+        say(note)
+
+
+@command(api.consistency)
+def consistency(settings: Settings) -> None:
+    """Measure how metrics move when a graph lacks true facts."""
+    from probe_sql.commands.consistency import consistency
+
+    show(consistency, settings)
+
+
+@command(api.install)
+def install(settings: Settings) -> None:
+    """Create native SQL functions, such as mrr(rank)."""
+    from probe_sql.commands.install import install
+
+    statements = install(settings)
+    if settings.get("dry_run"):
+        print(statements)
+    else:
+        say(f"Installed {statements.count('CREATE OR REPLACE')} functions.")
+
+
+@command(api.metrics)
+def metrics(settings: Settings) -> None:
+    """List the metrics, with their parameters and what they need."""
+    from probe_sql.commands.metrics import metrics
+
+    show(metrics, settings)

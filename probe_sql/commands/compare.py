@@ -1,0 +1,84 @@
+"""`compare`: tests, the check on the arms' sizes, and the gate."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from probe_sql.commands import statistics
+from probe_sql.commands.fetching import Fetched, fetch_job
+from probe_sql.commands.statistics import Row
+from probe_sql.compiler.planning import plan
+from probe_sql.compiler.session import Session, open_session
+from probe_sql.errors import InputError
+from probe_sql.options.kinds import values
+from probe_sql.options.settings import Settings, without
+from probe_sql.result import Result
+
+TESTED = ["low", "high", "p_value", "p_holm", "wins", "ties", "losses"]
+UNLIKELY = 0.001
+
+
+def compare(settings: Settings) -> Result:
+    with open_session(settings) as session:
+        return run_comparison(settings, session)
+
+
+def run_comparison(settings: Settings, session: Session) -> Result:
+    fetched = fetch_job(plan("comparison", settings, session), session)
+    rows, columns = fetched.dicts(), fetched.columns_up_to("diff")
+    if settings.get("per_query"):
+        if "max_drop" in settings:
+            raise InputError("--max-drop is for the runs' values, and not for --per-query.")
+        return fetched.result(columns, [row for row in rows if row["diff"] is not None])
+
+    statistics.add_tests(rows, fetched.metrics_with("exponential"))
+    result = fetched.result(columns + TESTED, rows, "comparison")
+    result.notes += split_notes(rows, settings.get("split"))
+    if "max_drop" in settings:
+        result.alarms = drops(fetched, settings["max_drop"])
+        # A slice that only one run has cannot be compared, so the whole must pass too.
+        if settings.keys() & {"by", "every"}:
+            result.alarms += run_comparison(without(settings, "by", "every"), session).alarms
+    return result
+
+
+def drops(fetched: Fetched, limit: float) -> list[str]:
+    found, keys = [], ["run", *fetched.columns_up_to("metric")[2:]]
+    for row in fetched.dicts():
+        about = " ".join(str(row[name]) for name in keys)
+        drop = (row["diff"] or 0) * (
+            1 if row["metric"] in fetched.metrics_with("lower_is_better") else -1
+        )
+        if row["value"] is None and row["baseline_value"] is not None:
+            found.append(f"{about} has no value, and {row['baseline']} has one (--max-drop)")
+        elif drop > limit + 1e-12:
+            found.append(f"{about} is worse than {row['baseline']} by {drop:.4f} (--max-drop)")
+    return found
+
+
+def split_notes(rows: Sequence[Row], split: Any) -> list[str]:
+    """Arms of other sizes than intended are a sign that assignment or logging is broken."""
+    counted = [row for row in rows if row["run_units"] and row["baseline_units"]]
+    # PROBE on lists has only the units with a click, and arms may rightly differ in those.
+    counted.sort(key=lambda row: -row["baseline_units"])
+    sizes = {
+        row["run"]: row["run_units"] for row in counted if row["metric"] == counted[0]["metric"]
+    }
+    if not counted:
+        return []
+    sizes = {counted[0]["baseline"]: counted[0]["baseline_units"]} | sizes
+    intended = [1] * len(sizes) if split is None else values(split)
+    if len(intended) != len(sizes) or not all(
+        isinstance(share, int | float) and share > 0 for share in intended
+    ):
+        raise InputError(
+            f"--split needs a number above 0 for each of {', '.join(map(str, sizes))}."
+        )
+    is_paired = counted[0]["shared_units"] * 2 > counted[0]["run_units"]
+    chance = statistics.chance_of_split(list(sizes.values()), intended)
+    if chance >= UNLIKELY or (is_paired and split is None):
+        return []
+    found = ", ".join(f"{run} {size:,}" for run, size in sizes.items())
+    return [
+        f"warning: the arms' units ({found}) do not fit a split of {':'.join(map(str, intended))} "
+        f"(p = {chance:.1e}). Check the assignment and the logging, or give the intended --split."
+    ]

@@ -1,0 +1,185 @@
+"""--into: keeps each period's parts in a table, whose format sql/macros/selects/history.sql sets."""
+
+import json
+import math
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from probe_sql.commands.fetching import fetch_job
+from probe_sql.commands.history_settings import settings_of
+from probe_sql.compiler.planning import plan
+from probe_sql.compiler.session import Session
+from probe_sql.engines.base import Relation
+from probe_sql.errors import EngineError, InputError, shortened
+from probe_sql.options.kinds import listed
+from probe_sql.options.settings import setting
+from probe_sql.sources.opening import TABLE_NAME
+
+ROWS_A_STATEMENT = 2000
+LENGTHS = {"hour": timedelta(hours=1), "day": timedelta(1), "week": timedelta(7)}
+
+
+class Part(NamedTuple):
+    run: str
+    period_no: int
+    period: str
+    slice: str
+    metric: str
+    numerator: float
+    denominator: float
+    n: int
+
+
+class History:
+    def __init__(self, table: str, session: Session) -> None:
+        if not TABLE_NAME.fullmatch(table):
+            raise InputError(f"--into: {table} is neither a table's name nor a .duckdb file.")
+        self.table, self.session = table, session
+        self.engine, self.macros = session.engine, session.macros
+        self.settings: dict[str, Any] = {}
+        self.periods: dict[int, tuple[str, int]] = {}  # each one's name and batch, by number
+        self.exists = self.read()
+
+    def read(self) -> bool:
+        try:
+            columns = self.engine.describe(Relation(self.table, self.table))
+        except InputError:
+            return False
+        if "probe_sql_format" not in map(str.lower, columns):
+            raise InputError(
+                f"--into: {self.table} is not a history of probe-sql's. Name a new table."
+            )
+        newest = self.engine.fetch(f"SELECT MAX(probe_sql_format) FROM {self.table}")[1][0][0]
+        if (newest or 0) > self.macros.history_format():
+            raise InputError(
+                f"--into: {self.table} was written by a newer probe-sql (format {newest})."
+            )
+        rows = self.engine.fetch(self.macros.stored_periods(self.table))[1]
+        if len({row[0] for row in rows}) > 1:
+            raise InputError(
+                f"--into: {self.table} holds rows of different settings. Name a new table."
+            )
+        self.settings = json.loads(rows[0][0]) if rows else {}
+        self.periods = {number: (name, batch) for _, number, name, batch in rows}
+        return True
+
+    def update(self, options: Mapping[str, Any]) -> list[str]:
+        if "last" in options:
+            raise InputError("--last is a sliding window, and cannot be kept with --into.")
+        lookback, last = setting(options, "lookback"), self.resume_from(options)
+        # One period more is scanned, so that a list that began in it is not cut in two.
+        starts = [] if last is None else [self.start_of(last, lookback + 1).isoformat()]
+        since = max([*starts, *listed(options.get("since"))], key=self.seconds, default=None)
+        scan = {**options, "since": since} if since else {**options}
+        # A few new periods may well have no click, and so nothing to match.
+        scan |= {} if last is None else {"allow_unmatched": True}
+        planned = plan("history", scan, self.session, continues=last is not None)
+        settings = settings_of(options, planned.job["metrics"], self.engine)
+        self.check_same(settings)
+        fetched = fetch_job(planned, self.session)
+        parts = [Part(*row[: len(Part._fields)]) for row in fetched.rows if row[1] is not None]
+        if self.periods:
+            first = min(self.periods) if last is None else last - lookback
+            rows = self.engine.fetch(self.macros.stored_rows(self.table, first))[1]
+            kept = purged([Part(*row) for row in rows], parts, "until" in options)
+            parts = [part for part in parts if part.period_no >= first or last is None]
+            rewritten = {part.period_no for part in parts}
+            lost = {part[:2] for part in kept}
+            parts = [part for part in parts if part[:2] not in lost]
+            parts += [part for part in kept if part.period_no in rewritten]
+        self.write(sorted(parts, key=lambda part: part.period_no), settings)
+        return fetched.notes
+
+    def seconds(self, moment: Any) -> float:
+        return float(
+            self.macros.time_bound(moment, self.settings.get("timezone"))["instant"].timestamp()
+        )
+
+    def resume_from(self, options: Mapping[str, Any]) -> int | None:
+        """The last period that had begun when it was stored: one wrong clock must not skip years."""
+        end = self.seconds(options["until"]) if "until" in options else math.inf
+        for number, (name, batch) in reversed(self.periods.items()):
+            if self.seconds(name) < min(end, batch / 1e9):
+                return number
+        return None
+
+    def start_of(self, period: int, periods_back: int) -> datetime:
+        start = datetime.fromisoformat(self.periods[period][0])
+        if self.settings["every"] != "month":
+            return start - min(periods_back * LENGTHS[self.settings["every"]], timedelta(40_000))
+        year, month = divmod(start.year * 12 + start.month - 1 - min(periods_back, 1200), 12)
+        return start.replace(year=year, month=month + 1)
+
+    def check_same(self, settings: dict[str, Any]) -> None:
+        for name in sorted({*settings, *self.settings} if self.settings else ()):
+            if settings.get(name) != self.settings.get(name):
+                raise InputError(
+                    f"--into: {self.table} was made with {name} {shortened(str(self.settings.get(name)))}, "
+                    f"not {shortened(str(settings.get(name)))}. Use the same settings, or a new table."
+                )
+
+    def write(self, rows: list[Part], settings: dict[str, Any]) -> None:
+        if not self.exists:
+            self.engine.change([self.macros.create_history(self.table)])
+            # Someone else may have got there first.
+            self.read()
+            self.check_same(settings)
+        last_batch = max((batch for _, batch in self.periods.values()), default=0)
+        # Later than any stored, whatever the clocks say, and not that of a process beside us.
+        batch = max(last_batch + 1, time.time_ns() // 10**6 * 10**6) + int.from_bytes(os.urandom(2))
+        text = json.dumps(settings, sort_keys=True)
+        for some in in_whole_periods(rows):
+            self.engine.change([self.macros.insert_history(self.table, text, batch, some)])
+            replaced = sorted({row.period_no for row in some} & self.periods.keys())
+            if replaced and (tidy := self.macros.delete_superseded(self.table, batch, replaced)):
+                with suppress(EngineError):  # readers pass over those rows anyway
+                    self.engine.change([tidy])
+        self.settings = settings if rows else self.settings
+
+
+def purged(stored: list[Part], scanned: list[Part], has_end: bool) -> list[Part]:
+    """The stored parts that the logs can no longer give, judged for each run's period."""
+
+    def sums(parts: list[Part], field: str) -> Counter[tuple[str, int]]:
+        totals: Counter[tuple[str, int]] = Counter()
+        for part in parts:
+            totals[part.run, part.period_no] += abs(getattr(part, field))
+        return totals
+
+    lists, stored_lists = sums(scanned, "n"), sums(stored, "n")
+    credit, stored_credit = sums(scanned, "numerator"), sums(stored, "numerator")
+    spans: dict[str, list[float]] = {
+        run: [n for other, n in lists if other == run] or [math.inf] for run, _ in stored_lists
+    }
+    lost = {
+        (run, number)
+        for run, number in stored_lists
+        # Fewer lists at an edge of what was scanned; or the same lists, and no click left.
+        if (
+            lists[run, number] < stored_lists[run, number]
+            and (number <= min(spans[run]) or (has_end and number >= max(spans[run])))
+        )
+        or (
+            lists[run, number] == stored_lists[run, number]
+            and stored_credit[run, number] > 0 == credit[run, number]
+        )
+    }
+    return [part for part in stored if part[:2] in lost]
+
+
+def in_whole_periods(rows: list[Part]) -> Iterator[list[Part]]:
+    """Oldest first, so that a writer that is killed leaves no hole."""
+    some: list[Part] = []
+    for _, period in groupby(rows, key=lambda row: row.period_no):
+        some += period
+        if len(some) >= ROWS_A_STATEMENT:
+            yield some
+            some = []
+    if some:
+        yield some

@@ -1,0 +1,62 @@
+"""`run` and `compile`."""
+
+from os import PathLike
+from pathlib import Path
+
+from probe_sql.commands.fetching import fetch_job
+from probe_sql.compiler.planning import plan
+from probe_sql.compiler.session import Session, open_session
+from probe_sql.options.settings import Settings
+from probe_sql.result import Result
+
+SqlFile = str | PathLike[str] | None
+# What a result ends with: the column that the first of these options adds, or else `n`.
+LAST_COLUMNS = {"max_bad": "skipped", "seed_column": "seeds", "parts": "denominator"}
+
+
+def run(template: SqlFile, settings: Settings) -> Result:
+    with open_session(settings) as session:
+        if template is None and not settings.get("dry_run") and "step" not in settings:
+            return run_job(settings, session)
+        sql, notes = statement(template, settings, session)
+        if settings.get("dry_run"):
+            return Result(["bytes_billed"], [(session.engine.bytes_billed(sql),)], sql, notes)
+        return run_sql(sql, notes, session)
+
+
+def compile(template: SqlFile, settings: Settings) -> str:
+    with open_session(settings, compiling=True) as session:
+        return statement(template, settings, session)[0]
+
+
+def statement(template: SqlFile, settings: Settings, session: Session) -> tuple[str, list[str]]:
+    """Its SQL, and the notes on how the sources are read."""
+    if template is not None:
+        from probe_sql.compiler.sql_files import rendered
+
+        return rendered(Path(template), settings, session)
+    planned = plan("values", settings, session)
+    return session.macros.statement(planned.job), planned.notes
+
+
+def run_job(settings: Settings, session: Session) -> Result:
+    fetched = fetch_job(plan("values", settings, session), session)
+    last = next((column for name, column in LAST_COLUMNS.items() if settings.get(name)), "n")
+    columns = fetched.columns_up_to(last)
+    if not settings.get("ci"):
+        return fetched.result(columns, shape="values")
+    from probe_sql.commands.statistics import add_intervals
+
+    rows = fetched.dicts()
+    add_intervals(rows, fetched.metrics_with("exponential"))
+    return fetched.result([*columns, "se", "low", "high"], rows, "values")
+
+
+def run_sql(sql: str, notes: list[str], session: Session) -> Result:
+    """Any statement. Its rows come back as they are, those with a problem too."""
+    columns, rows = session.engine.fetch(sql)
+    columns = [name.lower() if name.isupper() else name for name in columns]
+    result = Result(columns, rows, sql, notes)
+    if "problem" in columns:
+        notes += [f"problem: {text}" for text in filter(None, result.column("problem"))][:1]
+    return result

@@ -1,0 +1,1 @@
+"""From settings and sources to SQL, by way of the macros."""

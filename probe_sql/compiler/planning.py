@@ -1,0 +1,161 @@
+"""From the settings to a job: opens the sources, binds their columns, and has the macros plan."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from probe_sql.compiler.metric_choice import chosen_metrics
+from probe_sql.compiler.session import Session
+from probe_sql.compiler.source_arguments import PLURALS, bound_source
+from probe_sql.engines import Engine
+from probe_sql.errors import InputError
+from probe_sql.options.kinds import listed
+from probe_sql.options.settings import Settings
+from probe_sql.options.table import MACRO_OPTIONS
+from probe_sql.sources import binding, roles
+from probe_sql.sources.binding import Binding
+from probe_sql.sources.files.dictionaries import name_the_ids
+from probe_sql.sources.opening import TABLE_NAME, named_sources
+from probe_sql.sources.roles import RUN_SOURCES
+from probe_sql.sources.tables import folded
+
+TIME_OPTIONS = {"since", "until", "last", "every"}
+
+
+@dataclass
+class Plan:
+    job: Mapping[str, Any]  # as sql/macros/plan/plan.sql describes it
+    notes: list[str]
+    roles: dict[str, list[str]]  # of the first run
+
+
+def plan(select: str, settings: Settings, session: Session, continues: bool = False) -> Plan:
+    """`select` names the last SELECT of the statement, in sql/macros/selects."""
+    engine, metrics = session.engine, chosen_metrics(settings, session)
+    settings = with_graph(settings, engine)
+    seed = {"seed": settings["seed_column"]} if "seed_column" in settings else {}
+    mapping = binding.mapped_columns({**settings.get("columns", {}), **seed}, engine.dialect)
+    session.macros.check_columns(mapping, {name: True for name in roles.ROLES if name in settings})
+    slices = slices_by_name(settings.get("by"))
+    bindings = [
+        found
+        for option in roles.ROLES
+        if option in settings
+        for found in bind_option(option, select, settings, mapping, session)
+    ]
+    check_together(bindings, mapping, engine.dialect)
+    for found in bindings:
+        # A log that is its own table of clicks has no item where there was no click.
+        if found.option == "clicks" and found.table.sql == bindings[0].table.sql:
+            found.table.has_empty_lists = True
+        if found.option in ("ranks", "scores") and "train" in settings and engine.reads_files:
+            name_the_ids(found, Path(str(listed(settings["train"])[0])).parent, engine)
+
+    # With a source of popularity, that slice is no column: the macros make its buckets.
+    has_buckets = settings.keys() & {"popularity", "train"}
+    read = [sql for sql in slices.values() if not (has_buckets and sql.lower() == "popularity")]
+    sources: dict[str, list[dict[str, Any]]] = {}
+    notes = []
+    for found in bindings:
+        table = found.table
+        source: dict[str, Any] = {"from": table.sql, "name": table.name, "label": table.label}
+        if table.columns is not None:
+            source = bound_source(
+                found, read if found.option in RUN_SOURCES else [], settings, session
+            )
+            notes += [*table.notes, found.describe()]
+        source |= {"is_named": table.is_named, "is_whole_graph": "graph" in settings}
+        sources.setdefault(found.option, []).append(source)
+
+    options = {name: settings[name] for name in settings.keys() & MACRO_OPTIONS} | sources
+    options |= {"metrics": metrics, "by": slices}
+    options["columns"] = {key: as_assumed(key, parts) for key, parts in mapping.items()}
+    first = next((found for found in bindings if found.option in RUN_SOURCES), None)
+    return Plan(
+        session.macros.plan(select, options, continues),
+        notes,
+        first.roles if first and first.table.columns else mapping,
+    )
+
+
+def with_graph(settings: Settings, engine: Engine) -> Settings:
+    """--graph is a folder of three files, or a schema of three tables."""
+    if "graph" not in settings:
+        return settings
+    if "train" in settings:
+        raise InputError("--graph already stands for --train DIR/train.txt: give only one of them.")
+    graph, splits = str(settings["graph"]), ("train", "valid", "test")
+    is_folder = engine.reads_files and (Path(graph).is_dir() or engine.given is None)
+    if is_folder or not TABLE_NAME.fullmatch(graph):
+        train, *known = (str(Path(graph, f"{name}.txt")) for name in splits)
+        for path in (path for path in (train, *known) if not Path(path).is_file()):
+            raise InputError(
+                f"--graph: there is no {path}. Name the files with --train and --known."
+            )
+    else:
+        train, *known = (f"{graph}.{name}" for name in splits)
+    return {**settings, "train": train, "known": known + listed(settings.get("known"))}
+
+
+def as_assumed(key: str, parts: list[str]) -> list[str]:
+    """Where a table cannot be seen, `results.doc_id` and `items` are taken for arrays."""
+    path = binding.ARRAY_PATH.fullmatch(",".join(parts))
+    if (
+        path
+        and key.endswith(("item", "rank", "score", "grade"))
+        and (path["field"] or folded(path[0]) in PLURALS)
+    ):
+        return [f"{path['array']}[]{path['field']}"]
+    return parts
+
+
+def slices_by_name(given: Any) -> dict[str, str]:
+    """Each `--by COLUMN` or `--by NAME=EXPRESSION`, as the SQL under its name."""
+    if isinstance(given, Mapping):
+        return dict(given)
+    matches = [(by, re.fullmatch(r"(\w+)=(.+)", by, re.DOTALL)) for by in map(str, listed(given))]
+    return dict((named[1], named[2]) if named else (by, by) for by, named in matches)
+
+
+def bind_option(
+    option: str, select: str, settings: Settings, mapping: Mapping[str, list[str]], session: Session
+) -> list[Binding]:
+    sources = named_sources(settings[option])
+    skip = unused_roles(option, select, settings)
+    bindings = []
+    for name, source in sources:
+        table = session.sources.open(option, source, mapping, settings)
+        table = replace(table, name=name or table.name, is_named=bool(name))
+        bindings.append(
+            Binding(option, table, used_keys=set(mapping))
+            if table.columns is None
+            else binding.bind(option, table, mapping, skip, session.engine.dialect)
+        )
+    if not bindings:
+        raise InputError(f"--{option} has no source.")
+    return bindings
+
+
+def unused_roles(option: str, select: str, settings: Settings) -> set[str]:
+    """These are not looked for, so that a doubt about one of them cannot stop the job."""
+    used = {
+        "grade": option != "rankings" or not settings.keys() & {"relevance", "clicks"},
+        "time": settings.keys() & ({"since"} if option == "clicks" else TIME_OPTIONS),
+        "seed": settings.keys() & {"scores", "hide", "seed_column"},
+        "unit": settings.get("ci") or select == "comparison",
+        "text": select == "gaps",
+    }
+    return {role for role, is_used in used.items() if not is_used}
+
+
+def check_together(bindings: list[Binding], mapping: Mapping[str, list[str]], dialect: str) -> None:
+    used = {key for found in bindings for key in found.used_keys}
+    for key in mapping.keys() - used:
+        for found in (found for found in bindings if key in roles.ROLES[found.option]):
+            binding.check_present(found.table, mapping[key], f"-c {key}", dialect)
+    for found in (found for found in bindings if found.table.columns is not None):
+        for run in (run for run in bindings if run.option in RUN_SOURCES):
+            if found.option not in RUN_SOURCES:
+                binding.check_tiers(run, found)

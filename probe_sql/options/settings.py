@@ -1,0 +1,95 @@
+"""From what a caller asked, and probe.toml, to the checked settings of one command."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from probe_sql.errors import InputError, shortened, suggestion
+from probe_sql.options import config_file
+from probe_sql.options.kinds import COLUMNS, VARIABLES
+from probe_sql.options.option import Option
+from probe_sql.options.table import OPTIONS, options_of
+
+Settings = Mapping[str, Any]
+# The file's `output` is where results go, and must not be overwritten with SQL, a page or a list.
+OF_OTHER_OUTPUT = {"compile", "report", "metrics"}
+
+
+def settings_for(command: str, asked: Mapping[str, Any]) -> dict[str, Any]:
+    """The file serves all commands, and each takes from it what it has an option for."""
+    own = options_of(command)
+    for name, value in asked.items():
+        if name in OPTIONS and name not in own and not is_unset(value):
+            takers = ", ".join(sorted(OPTIONS[name].commands))
+            raise InputError(f"{name} does not apply to {command}. It is an option of {takers}.")
+    settings = checked(asked, own)
+    merged = settings
+    if "config" in settings:
+        path = Path(settings.pop("config"))
+        from_file = checked(config_file.load(path), OPTIONS, f"{path}: ")
+        usable = own.keys() - ({"output"} if command in OF_OTHER_OUTPUT else set())
+        merged = over(settings, {name: from_file[name] for name in from_file if name in usable})
+    for option in (own[name] for name in settings):
+        if option.needs and option.needs not in merged:
+            raise InputError(f"{option.flag} does nothing without {OPTIONS[option.needs].flag}.")
+    return merged
+
+
+def setting(settings: Settings, name: str) -> Any:
+    return settings.get(name, OPTIONS[name].default)
+
+
+def only(settings: Settings, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in names}
+
+
+def without(settings: Settings, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in names}
+
+
+def checked(
+    given: Mapping[str, Any], known: Mapping[str, Option], where: str = ""
+) -> dict[str, Any]:
+    """The options that are set."""
+    settings = {}
+    for name, value in given.items():
+        if is_unset(value):
+            continue
+        if name not in known:
+            raise InputError(f"{where}Unknown option {name}. {suggestion(name, known)}")
+        option = known[name]
+        value = value.lower() if option.choices and isinstance(value, str) else value
+        if wording := unmet(option, value):
+            raise InputError(f'{where}{option.flag} is {wording}, not "{shortened(str(value))}".')
+        settings[name] = value
+    return settings
+
+
+def unmet(option: Option, value: Any) -> str | None:
+    """What the value should have been."""
+    if not option.kind.accepts(value):
+        return option.kind.wording
+    if option.in_macros:
+        return None
+    if option.choices and value not in option.choices:
+        return f"one of {', '.join(option.choices)}"
+    if option.above is not None and not value > option.above:
+        return f"above {option.above}"
+    if option.minimum is not None and not value >= option.minimum:
+        return f"at least {option.minimum}"
+    if option.maximum is not None and not value <= option.maximum:
+        return f"at most {option.maximum}"
+    return None
+
+
+def is_unset(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def over(asked: Settings, from_file: Settings) -> dict[str, Any]:
+    displaced = [other for name in asked for other in OPTIONS[name].displaces.split()]
+    settings = without(from_file, *displaced) | dict(asked)
+    for name in from_file.keys() & asked.keys():
+        if OPTIONS[name].kind in (COLUMNS, VARIABLES):
+            settings[name] = {**from_file[name], **asked[name]}
+    return settings

@@ -1,0 +1,142 @@
+"""Every option, once. Flags, keywords, probe.toml, history settings and the macros follow from it.
+
+After a change, `python -m scripts.generate` writes the copies that dbt and editors read.
+"""
+
+from probe_sql.options.dialects import DIALECTS
+from probe_sql.options.kinds import (
+    COLUMNS,
+    MOMENT,
+    NAME,
+    NUMBER,
+    NUMBERS,
+    PATH,
+    PLACE,
+    SOURCE,
+    SWITCH,
+    TEXT,
+    TEXTS,
+    VARIABLES,
+    WHOLE,
+    ZONE,
+)
+from probe_sql.options.option import Option
+
+RUN = {"evaluate", "compile"}
+SLICED = RUN | {"compare", "monitor", "report"}
+SCORED = SLICED | {"consistency"}
+JOBS = SCORED | {"gaps"}
+CONNECTED = JOBS | {"install"}
+ALL = CONNECTED | {"metrics"}
+TABULAR = ALL - {"compile", "report", "install"}
+COMPARING = {"compare", "report"}
+WATCHING = {"monitor", "report"}
+
+FORMATS = ("table", "csv", "json", "markdown", "latex", "parquet")
+LARGEST = 10**15
+
+# fmt: off
+TOPICS = {
+    "Sources": [
+        Option("rankings", SOURCE, JOBS, "Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.", in_macros=True, displaces="ranks scores graph train known side"),
+        Option("relevance", SOURCE, JOBS, "Judgments: query, item, optional grade. Every judged query counts.", in_macros=True, displaces="clicks"),
+        Option("clicks", SOURCE, JOBS, "Clicks: query, item, optional grade. Every served list counts.", in_macros=True, displaces="relevance"),
+        Option("ranks", SOURCE, JOBS, "One row per prediction, with the rank of its true answer.", in_macros=True, displaces="rankings scores relevance clicks queries"),
+        Option("scores", SOURCE, JOBS, "A score for each candidate of each prediction: head, relation, tail, side, candidate, score.", in_macros=True, displaces="rankings ranks relevance clicks queries"),
+        Option("train", SOURCE, JOBS, "A knowledge graph's training triples, for PROBE.", in_macros=True, displaces="graph"),
+        Option("known", SOURCE, JOBS, "More true triples, left out of the candidates. There may be several.", in_macros=True),
+        Option("graph", PLACE, JOBS, "A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of --train and --known.", metavar="DIR", displaces="train known"),
+        Option("popularity", SOURCE, JOBS, "Item and a count, or one row per interaction, for PROBE.", in_macros=True),
+        Option("items", SOURCE, JOBS, "The catalogue: item, and any of age, published, parent, category, embedding.", in_macros=True),
+        Option("columns", COLUMNS, JOBS, "The column, columns or SQL expression for a role. There may be several.", flags=("-c", "--column"), in_macros=True),
+    ],
+    "Text files": [
+        Option("encoding", TEXTS, JOBS, "Of text files that are not Unicode, such as cp1252.", metavar="[FILE=]NAME", in_history=False),
+        Option("decimal", TEXT, JOBS, "The decimal mark, where a file leaves it open.", choices=("point", "comma")),
+        Option("date_order", TEXT, JOBS, "How a file writes dates such as 03/04/2026.", choices=("dmy", "mdy")),
+    ],
+    # A history keeps the canonical names of the metrics, however they were asked for.
+    "Metrics": [
+        Option("metrics", TEXTS, SCORED, "A metric, or several. Default: hit_rate@1,3,5,10, mrr, ndcg@10, and probe where its N is known.", flags=("-m", "--metric"), metavar="NAME(PARAM=VALUE)@K", in_macros=True, in_history=False),
+        Option("k", NUMBERS, JOBS, "Cutoffs for the metrics that name none, such as 1,5,10.", flags=("-k",), help_in={"gaps": "A first hit below this position is ranked low. Default: 5."}, in_history=False),
+        Option("alpha", NUMBERS, SCORED, "PROBE's sharpness, from -16 to 16, such as 1,0,-1.", in_history=False),
+        Option("beta", NUMBERS, SCORED, "PROBE's weight against popularity, from 0 to 8, such as 0,0.4,0.8.", in_history=False),
+        Option("candidates", WHOLE, JOBS, "PROBE's number of candidates, or the size of the catalogue.", minimum=1, maximum=LARGEST, in_macros=True),
+        Option("as_of", MOMENT, JOBS, "The time from which `published` gives an item's age.", default="now", in_macros=True),
+        Option("macros", PATH, JOBS | {"metrics"}, "The folder of your own macros and metrics.", default="macros", metavar="DIR", in_history=False),
+    ],
+    "Filters": [
+        Option("where", TEXT, JOBS, "Keep only these rows of the rankings or ranks.", metavar="EXPR", in_macros=True),
+        Option("since", MOMENT, JOBS, "Keep the rows from this time on, such as 2026-03-01.", in_macros=True),
+        Option("until", MOMENT, JOBS, "Keep the rows before this time.", in_macros=True, in_history=False),
+        Option("timezone", ZONE, JOBS, "Of the periods, --since and --until.", default="UTC", in_macros=True),
+        Option("last", WHOLE, JOBS, "Keep each run's latest N lists.", minimum=1, maximum=LARGEST, in_macros=True),
+        Option("sample", NUMBER, JOBS, "Keep this share of the queries, the same for every run.", minimum=0, maximum=1, metavar="SHARE", in_macros=True),
+        Option("seed", WHOLE, JOBS, "Of what is chosen at random.", default=0, in_macros=True),
+    ],
+    "Rules": [
+        Option("queries", TEXT, JOBS, "Which queries count. Default: judged with --relevance, else served.", choices=("judged", "served", "common", "relevant"), in_macros=True),
+        Option("min_grade", NUMBER, JOBS, "The lowest relevant grade. Default: any above 0.", minimum=0, maximum=LARGEST, in_macros=True),
+        Option("first_rank", WHOLE, JOBS, "The number of the first position.", default=1, choices=(0, 1), in_macros=True),
+        Option("renumber", SWITCH, JOBS, "Close the gaps between positions.", default=False, in_macros=True),
+        Option("ties", TEXT, JOBS, "Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for --scores, average.", choices=("optimistic", "pessimistic", "average"), in_macros=True),
+        Option("side", TEXT, JOBS, "The end that was predicted, for ranks with no side column.", choices=("head", "tail"), in_macros=True),
+        Option("max_bad", NUMBER, JOBS, "Leave out up to this share of a run's lists when they are bad, in place of refusing.", default=0, minimum=0, maximum=1, metavar="SHARE", in_macros=True),
+        Option("allow_unmatched", SWITCH, JOBS, "Go on when the sources' ids do not seem to match.", default=False, in_macros=True, in_history=False),
+    ],
+    "Rows and columns of the result": [
+        Option("by", TEXTS, SLICED, "Slice by a property of a list: a column, or NAME=EXPR; or by the targets' `popularity`. There may be several.", metavar="COLUMN", in_macros=True),
+        Option("every", TEXT, SLICED, "Slice by period.", choices=("hour", "day", "week", "month"), help_in=dict.fromkeys(WATCHING, "The length of a period. Default: day."), in_macros=True),
+        Option("per_query", SWITCH, RUN | {"compare"}, "One row for each query.", default=False, help_in={"compare": "List the queries, the biggest losses first."}, in_macros=True),
+        Option("parts", SWITCH, RUN, "Add each value's numerator and denominator.", default=False, in_macros=True),
+        Option("ci", SWITCH, RUN | {"report"}, "Add standard errors and 95% intervals.", default=False, help_in={"report": "95% intervals. A report always has them."}, in_macros=True),
+        Option("seed_column", TEXT, RUN | {"report"}, "Give the mean and standard deviation over these training seeds.", metavar="COLUMN", in_macros=True),
+        Option("step", TEXT, RUN, "Give the rows of one step of the statement, such as hits.", in_macros=True),
+        Option("checks", SWITCH, {"compile"}, "Check the input. Without the checks, the SQL is the calculation alone.", default=True, in_macros=True),
+        Option("top", WHOLE, {"gaps"}, "How many queries of each kind, for each run.", default=20, minimum=1, maximum=10**6, in_macros=True),
+    ],
+    "Comparing": [
+        Option("baseline", NAME, COMPARING, "The run to compare the others with. Default: the first.", metavar="RUN", in_macros=True),
+        Option("split", NUMBERS, COMPARING, "The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal."),
+        Option("max_drop", NUMBER, {"compare"}, "Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this.", minimum=0, metavar="D"),
+    ],
+    "Monitoring": [
+        Option("window", WHOLE, WATCHING, "Compare each period with this many before it.", default=1440, minimum=2, maximum=100_000, in_macros=True, in_history=False),
+        Option("min_points", WHOLE, WATCHING, "Periods with lists that a band needs.", default=10, minimum=2, maximum=100_000, in_macros=True, in_history=False),
+        Option("sigma", NUMBER, WATCHING, "Half of the band's width, in normal deviations.", default=3, above=0, maximum=10, in_history=False),
+        Option("into", PATH, WATCHING, "Keep each period's parts in this table or DuckDB file, and scan only new periods.", metavar="TABLE", help_in={"report": "Show the history that `monitor` keeps in this table or DuckDB file."}, in_history=False),
+        Option("lookback", WHOLE, {"monitor"}, "Stored periods to compute again besides the last, for late clicks.", default=1, minimum=0, needs="into", in_history=False),
+        Option("watch", NUMBER, {"evaluate", "monitor"}, "Compute again and again, with this pause, until Ctrl-C.", above=0, metavar="SECONDS", in_python=False, in_history=False),
+    ],
+    "Hiding facts": [
+        Option("hide", NUMBERS, {"consistency"}, "Shares of the evaluated facts to hide.", default="0.25,0.5,0.75", minimum=0, maximum=0.99, in_macros=True),
+        Option("repeats", WHOLE, {"consistency"}, "Random choices for each share.", default=10, minimum=1, maximum=100, in_macros=True),
+    ],
+    "Engine": [
+        Option("dialect", TEXT, CONNECTED, "The engine. Default: what --connection implies, else duckdb.", choices=tuple(DIALECTS), in_history=False),
+        Option("connection", PLACE, CONNECTED, "A URL, a DuckDB file or a Snowflake connection's name; in Python, also an open connection. Default: PROBE_SQL_CONNECTION, else the driver's own.", in_history=False),
+        Option("timeout", NUMBER, CONNECTED, "Cancel a statement that takes more seconds than this.", above=0, metavar="SECONDS", in_history=False),
+        Option("memory_limit", TEXT, JOBS, "DuckDB's memory, such as 2GB. Past it, work spills to a temporary folder.", metavar="SIZE", in_history=False),
+        Option("threads", WHOLE, JOBS, "DuckDB's threads. Default: one for each core.", minimum=1, maximum=1024, in_history=False),
+        Option("schema", TEXT, {"install"}, "Where the functions go. Default: the connection's own."),
+        Option("dry_run", SWITCH, {"evaluate", "install"}, "On BigQuery: give the bytes that it would bill, and compute nothing.", default=False, help_in={"install": "Give the DDL, and change nothing."}),
+    ],
+    "Command": [
+        Option("vars", VARIABLES, RUN, "A variable of the SQL file. There may be several.", flags=("--var",)),
+        Option("format", TEXT, TABULAR, "Default: table, or what the extension of --output says.", choices=FORMATS, in_history=False),
+        Option("output", PATH, ALL - {"install"}, "Write to this file.", flags=("-o", "--output"), help_in={"report": "Write the page to this file. On the command line, the default is report.html."}, in_history=False),
+        Option("config", PATH, ALL, "A file of options. On the command line, the default is probe.toml, if there is one.", in_history=False),
+    ],
+}
+# fmt: on
+
+OPTIONS = {option.name: option for options in TOPICS.values() for option in options}
+MACRO_OPTIONS = [name for name, option in OPTIONS.items() if option.in_macros]
+
+
+def options_of(command: str) -> dict[str, Option]:
+    return {name: option for name, option in OPTIONS.items() if command in option.commands}
+
+
+def names_under(*topics: str) -> set[str]:
+    return {option.name for topic in topics for option in TOPICS[topic]}

@@ -1,0 +1,66 @@
+"""Opens text files as one table of text: every cell as written, less the spaces around it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+
+from probe_sql.engines import Engine
+from probe_sql.errors import InputError, shortened
+from probe_sql.sources.files.cell_types import typed
+from probe_sql.sources.files.layout import NUMBER, TREC_RUN, Layout, cells, find_layout, is_filled
+from probe_sql.sources.files.reading import Reading
+from probe_sql.sources.files.rows import TextFiles, whole_lines
+from probe_sql.sources.tables import Table
+
+SAMPLE_LINES = 1000
+
+
+def open_text(table: Table, files: Mapping[Path, Path], reading: Reading, engine: Engine) -> Table:
+    """`files` maps each path to its readable form."""
+    groups: dict[Layout, list[Path]] = defaultdict(list)
+    sample: list[list[str]] = []
+    for path, file in files.items():
+        first_lines = engine.fetch(f"SELECT line FROM {whole_lines([file])} LIMIT {SAMPLE_LINES}")[
+            1
+        ]
+        lines = [(line or "").lstrip("\ufeff") for (line,) in first_lines]
+        layout = find_layout(lines, reading, str(path))
+        if groups and set(layout.names) != set((first := next(iter(groups))).names):
+            raise InputError(
+                f"{path} has the columns {', '.join(layout.names)}, "
+                f"but {next(iter(files))} has {', '.join(first.names)}."
+            )
+        if not groups:
+            sample = [cells(line, layout.separator) for line in lines[layout.skipped :]]
+        groups[layout].append(file)
+        for title in list(filter(is_filled, lines[: max(layout.skipped - 1, 0)]))[:1]:
+            table.notes.append(f'{path}: skipped what is above the header: "{shortened(title)}"')
+
+    first = next(iter(groups))
+    tag = None
+    if first.is_trec:
+        table.notes.append(f"{table.label}: read as TREC")
+        if first.names == TREC_RUN and not {"run", "rankings.run"} & reading.mapping.keys():
+            tag = next(row for row in sample if row and not row[0].startswith("#"))[5]
+    # Where a rank may stand alone in its row, a row with nothing in it may be a miss.
+    may_be_miss = reading.option == "ranks" and any(
+        len(filled := list(filter(None, row))) == 1 and NUMBER.fullmatch(filled[0])
+        for row in sample
+    )
+    selects = [
+        TextFiles(layout, group, table.label, tag, may_be_miss).select()
+        for layout, group in groups.items()
+    ]
+    table = replace(
+        table,
+        sql="(" + "\nUNION ALL BY NAME ".join(selects) + ")",
+        positional=not first.has_header,
+    )
+    table.columns = engine.describe(table)
+    samples = dict(zip(first.names, zip_longest(*sample, fillvalue=""), strict=False))
+    separator = None if first.is_trec else first.separator
+    table.typed = partial(typed, samples, separator, reading, engine)
+    return table

@@ -1,0 +1,95 @@
+"""From what the user names (a file, a table, a SELECT) to a table."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from probe_sql.engines import Engine
+from probe_sql.errors import InputError, shortened
+from probe_sql.options.kinds import listed
+from probe_sql.options.settings import Settings
+from probe_sql.sources import files, frames, roles
+from probe_sql.sources.files.copies import Copies
+from probe_sql.sources.tables import Table
+
+NAMED = re.compile(r"([^=/\\\s()'\"]+(?: [\w.-]+)*)=(.+)", re.DOTALL)
+QUERY = re.compile(
+    r"(?:\s|\(|--[^\n]*\n|/\*(?:(?!\*/).)*\*/)*(select|with|from)[\s(*]", re.I | re.S
+)
+NAME_PART = r'(?:[^\W\d][\w$]*(?:-\w+)*|"(?:[^"]|"")+"|`[^`\\]+`)'
+TABLE_NAME = re.compile(rf"{NAME_PART}(?:\.{NAME_PART}){{0,3}}")
+
+
+def named_sources(given: Any) -> list[tuple[str | None, Any]]:
+    """Each of an option's sources, with the name that the user gave it."""
+    if frames.is_nested(given):
+        return [(None, given)]
+    if isinstance(given, Mapping):
+        return [(str(name), source) for name, source in given.items()]
+    return [
+        (named[1], named[2])
+        if isinstance(source, str)
+        and not QUERY.match(source)
+        and not files.find(source)
+        and (named := NAMED.fullmatch(source))
+        else (None, source)
+        for source in listed(given)
+    ]
+
+
+class Opener:
+    """Opens each source once: a report plans many jobs on one, and a stream has only one start."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.copies = Copies(engine)
+        self.opened: dict[tuple[str, str | int], tuple[Any, Table]] = {}
+        self.in_template = False  # there, a source may be one of the analyst's own WITH steps
+
+    def open(
+        self, option: str, source: Any, mapping: Mapping[str, list[str]], settings: Settings
+    ) -> Table:
+        where = settings.get("where") if option in roles.RUN_SOURCES else None
+        key = option, str(source) if isinstance(source, str | Path) else id(source)
+        if key not in self.opened:
+            reading = files.Reading(
+                option,
+                mapping,
+                self.copies,
+                listed(settings.get("encoding")),
+                settings.get("decimal"),
+                settings.get("date_order"),
+            )
+            # The source is kept too, so that no other object can take its id.
+            self.opened[key] = source, self.table_of(source, reading, where)
+        table = self.opened[key][1]
+        return replace(table, where=where, notes=list(table.notes))
+
+    def table_of(self, source: Any, reading: files.Reading, where: str | None) -> Table:
+        engine = self.engine
+        if not isinstance(source, str | os.PathLike):
+            return frames.open_frame(source, reading, engine)
+        text = os.fspath(source)
+        may_be_sql = isinstance(source, str) and not files.looks_like_path(text)
+        if may_be_sql and QUERY.match(text):
+            engine.expect_user_sql()
+            label = f"the SELECT of --{reading.option}"
+            table = Table(f"({text.strip().rstrip(';')}\n) AS source", label, "query")
+        elif engine.reads_files and (paths := files.find(text)):
+            return files.open_files(text, paths, reading, engine)
+        elif may_be_sql and TABLE_NAME.fullmatch(text):
+            table = Table(text, text, text)
+        elif engine.reads_files:
+            raise InputError(f"--{reading.option}: there is no file {shortened(text)}.")
+        else:
+            table = Table(engine.path_source(text), text, Path(text).name)
+        table.where = where
+        try:
+            table.columns = engine.describe(table) if engine.sees_tables else None
+        except InputError:
+            if not self.in_template:
+                raise
+        return table

@@ -1,0 +1,57 @@
+"""Which roles each source has, and the column names that fill a role by themselves."""
+
+from probe_sql.sources.tables import folded
+
+# `>` separates tiers: a name of an earlier tier wins.
+NAMES = {
+    "query": "query_id qid request_id search_id list_id > query topic > user_id user",
+    "item": "item_id doc_id docno document_id corpus_id product_id item_ids > item sku items",
+    "rank": "rank position pos",
+    "score": "score prediction",
+    "grade": "grade relevance rel label clicked click is_click",
+    "relevance.grade": "grade relevance rel label clicked click is_click > rating score",
+    "run": "run run_id model algorithm system",
+    "relation": "relation rel",
+    "popularity": "popularity count",
+    "event": "event_type > event_name > action_name",
+    "time": "time timestamp ts event_time > date",
+    "text": "query_text search_text search_term search_query > search keywords question query text",
+    "unit": "user_id user",
+    "weight": "",
+}
+RUN_SOURCES = ("rankings", "ranks", "scores")
+TRIPLE = ["head", "relation", "tail"]
+OF_A_RUN = ["run", "seed", "unit", "time", "weight"]
+ROLES = {
+    "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", *OF_A_RUN],
+    "relevance": ["query", "item", "grade", "event"],
+    "clicks": ["query", "item", "grade", "event", "time"],
+    "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", *OF_A_RUN],
+    "scores": [*TRIPLE, "side", "candidate", "score", *OF_A_RUN],
+    "train": TRIPLE,
+    "known": TRIPLE,
+    "popularity": ["item", "popularity"],
+    "items": ["item", "age", "published", "parent", "category", "embedding"],
+}
+REQUIRED = {
+    "rankings": ["query", "item"],
+    "relevance": ["query", "item"],
+    "clicks": ["query", "item"],
+    "ranks": ["rank"],
+    "train": TRIPLE,
+    "known": TRIPLE,
+    "popularity": ["item"],
+    "items": ["item"],
+    "scores": [*TRIPLE, "candidate", "score"],
+}
+NUMERIC = {"rank", "score", "grade", "weight", "candidates", "popularity", "age"}
+TIMES = {"time", "published"}
+
+
+def tiers(option: str, role: str) -> list[set[str]]:
+    names = NAMES.get(f"{option}.{role}", NAMES.get(role, role))
+    return [set(map(folded, tier.split())) for tier in names.split(">")]
+
+
+def known_names(option: str) -> set[str]:
+    return {name for role in ROLES[option] for tier in tiers(option, role) for name in tier}

@@ -1,0 +1,50 @@
+{#
+  What the checks of a job come to:
+    steps         one-row steps with a `problem`
+    guards        the mistakes that are looked for in the totals
+    counts        the columns that the notes report, for a whole run
+    probe_notes   the same for each row of PROBE
+    verdict       the columns that say whether to refuse, which every last SELECT ends with
+    looked_up_in  the views that count the items which --items or --popularity lacks
+#}
+{% macro plan_audit(job) %}
+  {% set lookups, is_list = job.lookups, job.checks and job.shape == 'rankings' %}
+  {% set has_truth, guarded = is_list and job.truth, not job.options.allow_unmatched %}
+  {% set looked_up_in = probe_sql.those({
+    's': is_list and 'freshness' in job.needs.columns,
+    'v': is_list and job.over.shown and probe_sql.is_unknown_when_shown(job),
+  }) %}
+  {# Under --by popularity a query has a row in each of its buckets, and would be counted as often. #}
+  {% set counts_queries = is_list and not job.key.buckets %}
+  {% set nothing_hit = has_truth and guarded and not job.items_match %}
+  {{ return({
+    'steps': probe_sql.those({
+      'truth_checks': has_truth or is_list and job.needs.max_grade,
+      'popularity_checks': lookups.popularity,
+      'graph_checks': lookups.triples,
+      'item_checks': lookups.catalogue,
+      'cycle_checks': 'parent' in lookups.attributes,
+    }) if job.checks else [],
+    'guards': probe_sql.those({
+      'described_items': looked_up_in and guarded,
+      'matched_queries': has_truth and guarded,
+      'nothing_hit': nothing_hit,
+      'shared_queries': has_truth and job.key.run and job.lists.queries == 'judged',
+    }),
+    'counts': probe_sql.those({
+      'skipped': job.options.max_bad,
+      'tied_items': is_list and job.lists.sorted,
+      'unknown_items': looked_up_in,
+      'lists_left_out': counts_queries and (job.truth or job.lists.only_relevant),
+      'unlisted_scored_0': counts_queries and job.truth,
+      'unlisted_left_out': counts_queries and job.truth,
+      'nothing_hit': nothing_hit,
+    }),
+    'verdict': probe_sql.those({'nothing_hit': nothing_hit, 'problem': job.checks}),
+    'probe_notes': probe_sql.those({
+      'upper_bound': is_list and job.over.predictions,
+      'unpopular_share': is_list and job.over.predictions and 'popularity' in lookups.weighted_by,
+    }),
+    'looked_up_in': looked_up_in,
+  }) }}
+{% endmacro %}

@@ -1,0 +1,61 @@
+{#
+  The columns that identify things, as lists of names. One that would be constant is left out.
+    run          a run: its source, if there are several, and its run column, if there is one
+    seeded_run   the same, and the training seed where that tells predictions apart
+    list         a list
+    truth        the query that a judgment is of
+    slices, buckets, period, amounts, unit   a list's other columns
+    properties   those that must have one value for a whole list
+    group        a row of the result, in the steps before `totals`
+    result, result_run   the same from `totals` on, where a checked job always has the source
+    integer      the kinds of id that are joined as integers, because every one of them is known to be one
+    text         the result's keys that are text
+#}
+{% macro plan_keys(job) %}
+  {% set options, sources, lookups = job.options, job.sources, job.lookups %}
+  {% set is_list, several = job.shape == 'rankings', job.sources | length > 1 %}
+  {% set of_run = probe_sql.those({'run': probe_sql.any_has(sources, 'run'), 'seed': options.seed_column}) %}
+  {% set run = probe_sql.those({'source_no': several}) + of_run %}
+  {% set has_seeds = (job.shape == 'scores' or job.select == 'consistency') and probe_sql.any_has(sources, 'seed') %}
+  {% set amounts = probe_sql.those({
+    'weight': probe_sql.any_has(sources, 'weight'),
+    'candidates': probe_sql.candidates_from(job) == 'column' and (lookups.candidates_from or options.max_bad and not probe_sql.lacking(sources, 'candidates')),
+  }) %}
+  {% do probe_sql.require(sources, amounts + probe_sql.those({'time': job.filters.reads_time, 'seed': options.seed_column, 'unit': job.statistics.reads_unit})) %}
+
+  {% set slices = job.slices | rejectattr('is_bucket') | map(attribute='alias') | list %}
+  {% set period = probe_sql.those({'period_no': options.every}) %}
+  {% set of_row = period + job.slices | map(attribute='alias') | list + probe_sql.those({
+    'query_id': options.per_query,
+    'row_no': options.per_query and not (is_list or job.select == 'comparison' or options.seed_column),
+  }) %}
+  {% set result_run = probe_sql.those({'source_no': several or job.checks}) + of_run %}
+  {% set tables = probe_sql.tables_read(job) %}
+  {% set integer = probe_sql.those({
+    'query': probe_sql.all_typed(tables, ['query'], ['integer']) and (is_list or not job.ranks.identified or not probe_sql.lacking(sources, 'query')),
+    'item': probe_sql.all_typed(tables, ['item', 'head', 'tail', 'candidate', 'parent'], ['integer']),
+    'relation': probe_sql.all_typed(tables, ['relation'], ['integer']),
+  }) %}
+  {{ return({
+    'run': run,
+    'seeded_run': run + probe_sql.those({'seed': has_seeds and 'seed' not in run}),
+    'list': run + ['query_id'],
+    'truth': ([] if job.truth else run) + ['query_id'],
+    'slices': slices,
+    'buckets': job.slices | selectattr('is_bucket') | map(attribute='alias') | list,
+    'period': period,
+    'amounts': amounts,
+    'unit': probe_sql.those({'unit': job.statistics.has_moments}),
+    'properties': slices + amounts + probe_sql.those({'unit': job.statistics.reads_unit}),
+    'group': run + of_row,
+    'result': result_run + of_row,
+    'result_run': result_run,
+    'integer': integer,
+    'text': of_run + job.slices | rejectattr('is_integer') | map(attribute='alias') | list
+      + probe_sql.those({'query_id': 'query' not in integer and (is_list or job.ranks.identified)}),
+  }) }}
+{% endmacro %}
+
+{% macro tables_read(job) %}
+  {{ return(job.sources + [job.truth, job.lookups.popularity] | select | list + job.lookups.triples + [job.lookups.catalogue] | select | list) }}
+{% endmacro %}

@@ -1,0 +1,22 @@
+{% macro is_sorted(job) %}{{ return(job.options.renumber or probe_sql.any_has(job.sources, 'score')) }}{% endmacro %}
+
+{#
+  What is particular to --rankings:
+    queries            which count: 'judged', 'served' or 'common'; with only_relevant, those with a relevant item
+    every_run_answers  the truth is expected of every run, and not only of those that served the query
+    orders             'rank', 'score' or both: what the sources order their items by
+    sorted             positions come from a sort; keeps_gaps, except in the sources that have ranks
+    attributes         what `hits` carries of the row at which an item is shown
+#}
+{% macro plan_lists(job) %}
+  {% set asked = job.options.queries %}
+  {% set default = 'judged' if job.truth and job.truth.option == 'relevance' else 'served' %}
+  {% set queries = default if asked in (none, 'relevant') or not job.truth else asked %}
+  {% set orders = probe_sql.those({'rank': probe_sql.any_has(job.sources, 'rank'), 'score': probe_sql.any_has(job.sources, 'score')}) %}
+  {{ return({
+    'queries': queries, 'only_relevant': asked == 'relevant', 'every_run_answers': 'judged' in (default, queries),
+    'orders': orders, 'has_ranks': 'rank' in orders,
+    'sorted': probe_sql.is_sorted(job), 'keeps_gaps': orders | length == 2 and not job.options.renumber,
+    'attributes': ['tied'] if probe_sql.is_sorted(job) else [],
+  }) }}
+{% endmacro %}

@@ -1,0 +1,114 @@
+{#
+  What a metric can declare in `needs`. Each is the column of that name, but for these:
+    nonrelevant      the rows of a click log that were not clicked
+    catalogue        s.catalogue and s.all_popularity
+    nearness         s.steps and s.similarity
+    category_pairs, embedding_pairs   with s.category_distance, s.embedding_distance
+#}
+{% macro needs_over(step) %}
+  {{ return({
+    'hits': ['hit_number', 'nonrelevant_above', 'ideal_position', 'relevant_count', 'nonrelevant_count', 'last_position',
+      'freshness', 'candidates', 'nonrelevant'],
+    'shown': ['grade', 'popularity', 'catalogue', 'nearness', 'category_pairs', 'embedding_pairs'],
+  }[step]) }}
+{% endmacro %}
+
+{# The columns of --items from which a need can be met. #}
+{% macro attributes_for() %}
+  {{ return({'freshness': ['age', 'published'], 'nearness': ['parent', 'embedding'], 'category_pairs': ['category'], 'embedding_pairs': ['embedding']}) }}
+{% endmacro %}
+
+{# The needs that this job cannot meet, and why. The first that a metric has is the one that it is refused for. #}
+{% macro obstacles(job) %}
+  {% set found = {} %}
+  {% set described = job.given.catalogue.columns if job.given.catalogue else {} %}
+  {% set of_nonrelevant = ['nonrelevant', 'nonrelevant_above', 'nonrelevant_count'] %}
+  {% if job.shape == 'rankings' %}
+    {% do found.update(dict.fromkeys(['every_rank', 'candidates'], 'needs the rank of every answer: --ranks or --scores.')) %}
+    {% if job.slices | selectattr('is_bucket') | list %}
+      {% do found.update(dict.fromkeys(['all_shown', 'own_relevance', 'relevant_count'] + of_nonrelevant,
+        'does not split by the popularity of the relevant items (--by popularity).')) %}
+    {% endif %}
+  {% else %}
+    {% do found.update(dict.fromkeys(['whole_lists', 'own_relevance', 'freshness'] + of_nonrelevant, 'needs whole lists (--rankings).')) %}
+    {% do found.update(last_position='needs the length of a list: give --rankings, or a cutoff such as @10 in its place.') %}
+    {% if not probe_sql.candidates_from(job) %}
+      {% do found.update(candidates='needs the number of candidates: give --candidates N, a candidates column, --graph, --items or --popularity.') %}
+    {% elif probe_sql.candidates_from(job) == 'graph' and (probe_sql.lacking(job.sources, 'head') or not job.options.side and probe_sql.lacking(job.sources, 'side')) %}
+      {% do found.update(candidates='needs the number of candidates, which a graph gives only for ranks with a triple and a side (-c head=, -c side= or --side).') %}
+    {% endif %}
+  {% endif %}
+
+  {% if not probe_sql.size_from(job) %}
+    {% do found.setdefault('size', 'needs the catalogue: give --items, --popularity or --candidates N.') %}
+  {% endif %}
+  {% for need in ['popularity', 'catalogue'] if not job.given.popularity %}
+    {% do found.setdefault(need, 'needs --popularity.') %}
+  {% endfor %}
+  {% for need, roles in probe_sql.attributes_for().items() %}
+    {% if not roles | select('in', described) | list %}
+      {% do found.setdefault(need, 'needs --items with a column ' ~ roles | join(' or ') ~ ' (-c ' ~ roles[0] ~ '=).') %}
+    {% elif 'embedding' in roles and 'embedding' in described and not probe_sql.spelling('dot') %}
+      {% do found.setdefault(need, 'on embeddings needs vector arithmetic, which probe-sql does not have on ' ~ probe_sql.dialect() ~ '.') %}
+    {% endif %}
+  {% endfor %}
+  {% if job.select == 'history' and 'age' not in described and job.options.as_of == 'now' %}
+    {% do found.setdefault('freshness', 'changes from day to day, so needs a fixed --as-of to be kept with --into.') %}
+  {% endif %}
+  {{ return(found) }}
+{% endmacro %}
+
+{#
+  What the metrics need between them:
+    columns      of `hits` and `shown`
+    unclicked    whether a log's unclicked rows are judgments
+    depth, shown_depth   the deepest position that is looked at; none for all
+    views        the steps that score the queries
+#}
+{% macro plan_needs(job) %}
+  {% set on_lists = ['hit_number', 'relevant_count', 'last_position'] if job.over.predictions and job.shape == 'rankings' else [] %}
+  {% set columns = job.aggregates | map(attribute='needs') | sum(start=on_lists) | unique | list %}
+  {% set cutoffs = job.metrics | map(attribute='k') | list %}
+  {% set shown_cutoffs = (job.over.shown + job.over.catalogue) | map(attribute='k') | list %}
+  {% set depth = none if job.over.predictions or none in cutoffs else cutoffs | max %}
+  {{ return({
+    'columns': columns,
+    'unclicked': columns | select('in', ['nonrelevant', 'nonrelevant_above', 'nonrelevant_count', 'grade']) | list | length > 0
+      or 0 in [job.options.min_grade] + job.aggregates | map(attribute='min_grade') | list,
+    'depth': depth,
+    'shown': shown_cutoffs | length > 0,
+    'shown_depth': none if none in shown_cutoffs or not shown_cutoffs else shown_cutoffs | max,
+    'max_grade': job.aggregates | map(attribute='max_grade') | reject('none') | min | default(none),
+    'every_rank': job.aggregates | selectattr('refuses_misses') | map(attribute='name') | list,
+    'views': probe_sql.plan_views(job, depth),
+  }) }}
+{% endmacro %}
+
+{#
+  A view is `hits` or `shown` as some metrics see it, with the step that scores them. Most share the first.
+  A metric gets another if it has its own min_grade, if its `above` clashes with another's, or if it
+  declares no needs and so must see the lists cut at its own k, whatever the others look at.
+#}
+{% macro plan_views(job, depth) %}
+  {% set views = [{'over': 'hits', 'min_grade': job.options.min_grade, 'cut': none, 'above': {}, 'metrics': [], 'suffix': ''}] %}
+  {% for metric in job.aggregates %}
+    {% set is_cut_already = metric.over == 'hits' and job.shape == 'rankings' and metric.k == depth and not probe_sql.is_sorted(job) %}
+    {% set wanted = {
+      'over': metric.over,
+      'min_grade': job.options.min_grade if metric.min_grade is none else metric.min_grade,
+      'cut': none if metric.is_declared or is_cut_already or job.shape != 'rankings' else metric.k,
+    } %}
+    {% set fitting = [] %}
+    {% for view in views if dict(view, **wanted) == view
+      and (job.shape != 'rankings' or dict(view.above, **metric.above) == dict(metric.above, **view.above)) %}
+      {% do fitting.append(view) %}
+    {% else %}
+      {% set earlier = views | selectattr('over', 'eq', metric.over) | list | length %}
+      {% do fitting.append(dict(wanted, above={}, metrics=[], suffix='_' ~ (earlier + 1) if earlier else '')) %}
+    {% endfor %}
+    {% if not fitting[0].metrics and fitting[0] is not sameas views[0] %}{% do views.append(fitting[0]) %}{% endif %}
+    {% do fitting[0].metrics.append(metric) %}
+    {% do fitting[0].above.update(metric.above) %}
+  {% endfor %}
+  {{ return(views) }}
+{% endmacro %}

@@ -1,0 +1,43 @@
+{#
+  From the options to a job: everything that the steps need to know, decided here so that they can be plain SQL.
+
+    select      the last SELECT, one of those in selects/
+    options     checked, with their defaults (options.sql)
+    shape       'rankings', 'ranks' or 'scores'
+    filters     which rows and periods there are (filters.sql)
+    sources, truth, given   the runs' tables, the truth's, and those to look things up in (sources.sql)
+    slices      --by (slices.sql)
+    metrics, over, aggregates   the metrics, numbered; by what they read; those that are sums over queries (metrics.sql)
+    needs       the rows and columns that they read (needs.sql)
+    statistics, lookups, lists, ranks, key   as in the files of those names
+
+  `continues` says that there is stored history, so that a scan may well find no rows.
+#}
+{% macro plan(select, given, continues=false) %}
+  {% set options = probe_sql.checked_options(given) %}
+  {% set job = {
+    'select': select, 'options': options, 'checks': options.checks, 'continues': continues, 'items_match': false,
+    'shape': probe_sql.shape_of(options, select), 'filters': probe_sql.plan_filters(options),
+  } %}
+  {% do job.update(probe_sql.plan_sources(job)) %}
+  {% do job.update(slices=probe_sql.plan_slices(job)) %}
+  {% do job.update(probe_sql.plan_metrics(job)) %}
+  {% do job.update(needs=probe_sql.plan_needs(job), statistics=probe_sql.plan_statistics(job)) %}
+  {% do job.update(lookups=probe_sql.plan_lookups(job)) %}
+  {% do job.update({'lists': probe_sql.plan_lists(job)} if job.shape == 'rankings' else {'ranks': probe_sql.plan_ranks(job)}) %}
+  {% do job.update(key=probe_sql.plan_keys(job)) %}
+  {% if select == 'history' %}{% do probe_sql.check_storable(job) %}{% endif %}
+  {{ return(job) }}
+{% endmacro %}
+
+{# The names whose conditions hold. #}
+{% macro those(conditions) %}
+  {{ return(conditions.items() | selectattr(1) | map('first') | list) }}
+{% endmacro %}
+
+{# One value or a list of them, as a list. dbt's relations pass for sequences, but have an identifier. #}
+{% macro listed(given) %}
+  {% if given is none %}{{ return([]) }}{% endif %}
+  {{ return(given | list if given is sequence and given is not string and given is not mapping
+    and given.identifier is undefined else [given]) }}
+{% endmacro %}

@@ -1,0 +1,32 @@
+{#
+  has_moments   sums of products over the units are needed, for intervals or tests
+  reads_unit    a column says what the units are
+#}
+{% macro plan_statistics(job) %}
+  {% set options, compares = job.options, job.select == 'comparison' %}
+  {% set has_moments = (compares or (options.ci and not options.seed_column)) and not options.per_query %}
+  {% if compares and job.sources | length == 1 and not probe_sql.any_has(job.sources, 'run') %}
+    {{ probe_sql.refuse(probe_sql.only_one_run()) }}
+  {% elif options.seed_column and options.parts %}
+    {{ probe_sql.refuse('--parts does not apply with --seed-column: a mean over seeds is no ratio of sums.') }}
+  {% elif options.ci and options.per_query and not options.seed_column %}
+    {{ probe_sql.refuse('--ci does not apply with --per-query: one query has no interval.') }}
+  {% elif has_moments and not job.metrics | selectattr('over', 'in', ['hits', 'shown', 'predictions']) | list %}
+    {{ probe_sql.refuse(job.metrics[0].name ~ ' is no sum over queries, so has no interval and no test.') }}
+  {% endif %}
+  {% for metric in job.over.catalogue + job.over.metrics if job.select == 'monitor' and job.slices %}
+    {{ probe_sql.refuse(metric.name ~ ' is no sum over slices, so cannot be monitored with --by.') }}
+  {% endfor %}
+  {{ return({'has_moments': has_moments, 'reads_unit': has_moments and probe_sql.any_has(job.sources, 'unit')}) }}
+{% endmacro %}
+
+{% macro only_one_run() %}There is only one run. Give another, or name the column that tells them apart with -c run=.{% endmacro %}
+
+{# Parts that depend on other periods' rows would not equal those of a full run. #}
+{% macro check_storable(job) %}
+  {% set probes = job.over.predictions %}
+  {% set of_own_triples = probes if job.lookups.candidates_from == 'graph' and not job.lookups.is_closed else [] %}
+  {% for metric in job.over.catalogue + job.over.metrics + probes | selectattr('beta') | selectattr('weights', 'eq', 'graph') | list + of_own_triples %}
+    {{ probe_sql.refuse(metric.name ~ ' depends on the whole of the data, so cannot be kept with --into.') }}
+  {% endfor %}
+{% endmacro %}

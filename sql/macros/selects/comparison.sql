@@ -1,0 +1,106 @@
+{# What a run's row and the baseline's have in common. #}
+{% macro compared_keys(job) %}{{ return(job.key.group | reject('in', job.key.run) | list) }}{% endmacro %}
+
+{# The source that --baseline names, and the run in it. With no run, it is the first. #}
+{% macro baseline_of(job) %}
+  {% set name = none if job.options.baseline is none else job.options.baseline | string %}
+  {% if name is none or not probe_sql.has_named_sources(job) %}{{ return({'source_no': 1, 'run': name}) }}{% endif %}
+  {% set found = [] %}
+  {% for source in job.sources %}
+    {% if name == source.name or name.startswith(source.name ~ '/') %}{% do found.append((source.name | length, loop.index)) %}{% endif %}
+  {% endfor %}
+  {% if not found %}
+    {{ probe_sql.refuse('--baseline ' ~ name ~ ' is none of the runs: ' ~ job.sources | map(attribute='name') | join(', ') ~ '.') }}
+  {% endif %}
+  {% set length, source_no = found | max %}
+  {{ return({'source_no': source_no, 'run': name[length + 1:]}) }}
+{% endmacro %}
+
+{% macro is_baseline(job, table) -%}
+  {%- set baseline = probe_sql.baseline_of(job) -%}
+  {%- set in_source = table ~ '.source_no = ' ~ baseline.source_no if 'source_no' in job.key.run else 'TRUE' -%}
+  CASE WHEN {{ in_source }}
+  {%- if 'run' in job.key.run and baseline.run %} AND {{ table }}.run = {{ probe_sql.constant(baseline.run) }}
+  {%- elif 'run' in job.key.run %} AND {{ table }}.run = MIN(CASE WHEN {{ in_source }} THEN {{ probe_sql.by_bytes(table ~ '.run') }} END) OVER ()
+  {%- endif %} THEN 1 ELSE 0 END
+{%- endmacro %}
+
+{# Each run against the baseline, for each slice and metric. #}
+{% macro select_comparison(job) %}
+  {% set has_moments = job.statistics.has_moments %}
+  {% set moments = probe_sql.moment_columns(job) if has_moments else [] %}
+  {% set of_slice = probe_sql.over('p', probe_sql.compared_keys(job) + ['metric_no']) %}
+  {% set of_run = probe_sql.over('p', job.key.result_run + ['metric_no']) %}
+  {% call probe_sql.step(job, 'compared', "Each run's parts, beside the baseline's, which start with b_.") %}
+  SELECT
+    {{ probe_sql.carry('p', job.key.result + ['run_name', 'metric_no', 'metric', 'mean', 'denominator', 'is_baseline'] + moments
+      + job.audit.counts | reject('eq', 'nothing_hit') | list) }}
+    {% for name in ['mean', 'denominator'] + moments[:4] %}
+    MAX(CASE WHEN p.is_baseline = 1 THEN p.{{ name }} END) {{ of_slice }} AS b_{{ name }},
+    {% endfor %}
+    {% if has_moments %}
+    SUM(p.first_units) {{ of_run }} AS run_units,
+    SUM(p.shared) {{ of_run }} AS run_shared,
+    SUM(p.is_baseline * p.first_units) OVER (PARTITION BY p.metric_no) AS baseline_units,
+    {% endif %}
+    MAX(CASE WHEN p.is_baseline = 1 THEN p.run_name END) OVER () AS baseline
+    {{- probe_sql.evidence(probe_sql.comparison_evidence(job, of_slice)) }}
+  FROM (
+    SELECT p.*, p.numerator / NULLIF(p.denominator, 0) AS mean, {{ probe_sql.is_baseline(job, 'p') }} AS is_baseline
+    FROM parts AS p
+  ) AS p
+  {% endcall %}
+
+  {% call probe_sql.step(job, 'differences', "Their values, and the sum of the squared differences of the units' errors.") %}
+  SELECT
+    p.*,
+    {% if has_moments %}
+    p.units + p.b_units - p.shared AS all_units,
+    {{ probe_sql.squared_errors() }}
+      + {{ probe_sql.squared_errors('b_') }}
+      - 2 * COALESCE((p.n_bn - p.b_mean * p.n_bd - p.mean * p.d_bn + p.mean * p.b_mean * p.d_bd) / NULLIF(p.denominator * p.b_denominator, 0), 0) AS squares,
+    {% endif %}
+    {{ probe_sql.value_of(job.metrics, 'p.mean') }} AS run_value,
+    {{ probe_sql.value_of(job.metrics, 'p.b_mean') }} AS b_value
+  FROM compared AS p
+  WHERE p.is_baseline = 0 OR p.is_alone = 1
+  {% endcall %}
+SELECT p.run_name AS run, p.baseline AS baseline, {{ probe_sql.select_keys(job) }}
+    CASE WHEN p.problem IS NULL THEN p.run_value END AS value,
+    CASE WHEN p.problem IS NULL THEN p.b_value END AS baseline_value,
+    -- Equal runs differ by the order in which their queries were added up.
+    CASE WHEN p.problem IS NULL THEN CASE WHEN ABS(p.run_value - p.b_value) < 1e-13 * ABS(p.b_value) THEN 0 ELSE p.run_value - p.b_value END END AS diff,
+  {% if has_moments %}
+    CASE WHEN p.problem IS NULL AND p.units >= 2 AND p.b_units >= 2 THEN {{ probe_sql.standard_error('p.all_units') }}
+      * {{ probe_sql.for_metrics(job.metrics, 'exponential', 'p.b_value', 1) }} END AS se,
+    {{ probe_sql.bigint('p.all_units - 1') }} AS df,
+    {{ probe_sql.bigint('p.wins') }} AS wins,
+    {{ probe_sql.bigint('p.shared - p.wins - p.losses') }} AS ties,
+    {{ probe_sql.bigint('p.losses') }} AS losses,
+    {{ probe_sql.bigint('p.run_units') }} AS run_units,
+    {{ probe_sql.bigint('p.baseline_units') }} AS baseline_units,
+    {{ probe_sql.bigint('p.run_shared') }} AS shared_units,
+  {% endif %}
+    {{ probe_sql.select_counts(job, job.audit.counts) }}
+    p.problem AS problem
+FROM differences AS p
+ORDER BY {% if job.options.per_query %}(p.run_value - p.b_value) * {{ probe_sql.for_metrics(job.metrics, 'lower_is_better', -1, 1) }} NULLS LAST, {% endif %}
+  {{- probe_sql.result_order(job, job.key.result) }}
+{% endmacro %}
+
+{% macro comparison_evidence(job, of_slice) %}
+    MIN(p.is_baseline) OVER () AS is_alone,
+  {% if 'nothing_hit' in job.audit.counts %}
+    MAX(p.nothing_hit) OVER () AS nothing_hit,
+  {% endif %}
+    COALESCE(p.problem, MIN(CASE WHEN p.is_baseline = 1 THEN p.problem END) {{ of_slice }}, MIN(p.problem) OVER (), CASE
+      WHEN MAX(p.is_baseline) OVER () = 0
+        THEN {{ probe_sql.message('--baseline {name} is none of the runs, which have names like "{MIN(p.run_name) OVER ()}" and "{MAX(p.run_name) OVER ()}".',
+          name=job.options.baseline) }}
+      WHEN MIN(p.is_baseline) OVER () = 1 THEN {{ probe_sql.constant(probe_sql.only_one_run()) }}
+  {% if job.statistics.has_moments and not job.statistics.reads_unit %}
+      WHEN p.is_baseline = 0 AND SUM(p.shared) {{ probe_sql.over('p', job.key.result_run) }} = 0
+        THEN {{ probe_sql.message('{p.run_name} shares no query with the baseline, so the test depends on what was randomised. Name that unit, as in -c unit=user_id.') }}
+  {% endif %}
+    END) AS problem,
+{% endmacro %}

@@ -1,0 +1,109 @@
+{# What the steps of the calculation gather for the checks and the notes on their way from the lists to the totals. #}
+
+{# The condition under which a metric finds nothing on a shown item. #}
+{% macro is_unknown_when_shown(job) %}
+  {% set attributes = job.lookups.attributes %}
+  {{ return(probe_sql.those({
+    'i.category IS NULL': 'category' in attributes, 'i.norm IS NULL': 'embedding' in attributes,
+    'i.item_id IS NULL': 'parent' in attributes, 'p.item_id IS NULL': 'popularity' in job.needs.columns,
+  }) | join(' OR ')) }}
+{% endmacro %}
+
+{% macro shown_evidence(job) %}
+  {% if 'v' in job.audit.looked_up_in %}
+    CASE WHEN {{ probe_sql.is_unknown_when_shown(job) }} THEN 1 ELSE 0 END AS is_unknown,
+  {% endif %}
+{% endmacro %}
+
+{% macro score_evidence(job, view) %}
+  {% set alias = probe_sql.alias_of(view) %}
+  {% if alias == 's' and job.truth %}
+    COUNT(h.position) AS shown_items,
+  {% endif %}
+  {% if alias == 's' and job.lists.sorted %}
+    COUNT(CASE WHEN h.relevant AND h.tied = 1 THEN 1 END) AS tied_items,
+  {% endif %}
+  {% if alias in job.audit.looked_up_in %}
+    {% set table = 'h' if alias == 's' else 's' %}
+    COUNT({{ table }}.position) AS looked_up,
+    SUM(CASE WHEN {{ table }}.position IS NOT NULL THEN {{ table }}.is_unknown END) AS unknown_items,
+  {% endif %}
+{% endmacro %}
+
+{% macro answer_evidence(job) %}
+  {% for name in ['looked_up', 'unknown_items'] if job.audit.looked_up_in %}
+    {% for table in job.audit.looked_up_in %}COALESCE({{ table }}.{{ name }}, 0){{ ' + ' if not loop.last }}{% endfor %} AS {{ name }},
+  {% endfor %}
+    {{ probe_sql.carry('s', probe_sql.those({'shown_items': job.truth, 'tied_items': job.lists.sorted})) }}
+    {{ 'COALESCE(l.listed, 0)' if job.truth else 1 }} AS listed, l.problem AS list_problem,
+{% endmacro %}
+
+{% macro query_evidence(job) %}
+  {% set looks_up = job.audit.looked_up_in %}
+    {{ probe_sql.carry('a', probe_sql.those({
+      'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
+    })) }}
+  {% for name in job.key.buckets[:1] %}
+    CASE WHEN ROW_NUMBER() OVER ({{ probe_sql.partition_by('a', job.key.list) }} ORDER BY COALESCE(a.{{ name }}, -1) DESC) = 1 THEN 1 ELSE 0 END AS is_first,
+  {% endfor %}
+  {% if 'shared_queries' in job.audit.guards %}
+    CASE WHEN {{ probe_sql.runs_differ(job, 'CASE WHEN a.listed = 1 THEN a.', ' END', 'OVER (PARTITION BY a.query_id)') }} THEN 1 ELSE 0 END AS is_shared,
+  {% endif %}
+    CASE WHEN a.list_problem IS NOT NULL THEN {{ probe_sql.message('query {a.query_id} ') }} || a.list_problem END AS bad_list,
+    CASE WHEN a.listed = 1 AND a.query_id IS NULL THEN 'some rows have no query (-c query=).' END AS problem,
+{% endmacro %}
+
+{# Whether there are two runs in a window. Each key of a run stands between `before` and `after`. #}
+{% macro runs_differ(job, before, after, window) -%}
+  {% for key in job.key.run if key != 'seed' -%}
+    MIN({{ before }}{{ key }}{{ after }}) {{ window }} <> MAX({{ before }}{{ key }}{{ after }}) {{ window }}{{ ' OR ' if not loop.last }}
+  {%- else -%}
+    FALSE
+  {%- endfor %}
+{%- endmacro %}
+
+{% macro total_evidence(job) %}
+  {% set counts, guards = job.audit.counts, job.audit.guards %}
+  {% set listed = 'q.listed * q.is_first' if job.key.buckets and job.shape == 'rankings' else 'q.listed' %}
+    SUM({{ listed }}) AS lists,
+    SUM(CASE WHEN q.bad_list IS NULL THEN 0 ELSE {{ listed }} END) AS bad_lists,
+  {% if 'tied_items' in counts %}
+    SUM(q.counted * COALESCE(q.tied_items, 0)) AS tied_items,
+  {% endif %}
+  {% if 'unknown_items' in counts %}
+    SUM(q.counted * q.looked_up) AS looked_up,
+    SUM(q.counted * q.unknown_items) AS unknown_items,
+  {% endif %}
+  {% if 'lists_left_out' in counts %}
+    COUNT(CASE WHEN q.listed = 1 AND q.counted = 0 AND q.bad_list IS NULL THEN 1 END) AS lists_left_out,
+  {% endif %}
+  {% if 'unlisted_scored_0' in counts %}
+    COUNT(CASE WHEN q.listed = 0 AND q.counted = 1 THEN 1 END) AS unlisted_scored_0,
+    COUNT(CASE WHEN q.listed = 0 AND q.counted = 0 THEN 1 END) AS unlisted_left_out,
+  {% endif %}
+  {% if 'matched_queries' in guards %}
+    SUM(q.listed * q.is_judged) AS matched_queries,
+    MIN(CASE WHEN q.is_judged = 0 THEN q.query_id END) AS unjudged_query,
+    MIN(CASE WHEN q.listed = 0 THEN q.query_id END) AS unlisted_query,
+  {% endif %}
+  {% if 'nothing_hit' in guards %}
+    SUM(q.shown_items) AS shown_items,
+  {% endif %}
+  {% if 'shared_queries' in guards %}
+    MAX(q.is_shared) AS is_shared,
+    MIN(CASE WHEN q.listed = 1 THEN q.query_id END) AS listed_query,
+  {% endif %}
+    MIN(q.bad_list) AS bad_list,
+    MIN(q.problem) AS problem,
+{% endmacro %}
+
+{% macro coverage_evidence(job, covered, size) %}
+    CASE
+      WHEN {{ covered }} > {{ size }}
+        THEN {{ probe_sql.message('the lists show {' ~ covered ~ '} items, which is more than --candidates.') }}
+  {% if job.lookups.size_from != 'option' and not job.options.allow_unmatched %}
+      WHEN {{ covered }} = 0 AND COUNT(*) >= 20
+        THEN {{ probe_sql.message('no item shown, such as "{MIN(s.item_id)}", is in --{source}. Spell them alike, or add --allow-unmatched.', source=job.lookups.size_from) }}
+  {% endif %}
+    END AS problem,
+{% endmacro %}

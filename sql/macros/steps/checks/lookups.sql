@@ -1,0 +1,167 @@
+{# The checks of the tables beside the runs. Each is a step of one row, whose `problem` refuses the whole job. #}
+
+{% macro check_lookups(job) %}
+  {% for step in job.audit.steps %}{% do probe_sql[step](job) %}{% endfor %}
+{% endmacro %}
+
+{% macro truth_checks(job) %}
+  {% if not job.truth %}{{ return(probe_sql.grade_checks(job)) }}{% endif %}
+  {% set table, max_grade = job.truth, job.needs.max_grade %}
+  {% set is_graded = 'grade' in table.columns %}
+  {% call probe_sql.step(job, 'truth_checks', 'Check: the rows of the truth.') %}
+  SELECT
+    COUNT({% if is_graded %}CASE WHEN {{ probe_sql.is_relevant('r.grade', job.options.min_grade) }} THEN 1 END{% else %}*{% endif %}) AS relevant_rows,
+    {{ probe_sql.constant(table.label ~ ': ') }} || COALESCE(
+      MIN(CASE
+        WHEN r.query_id IS NULL THEN {{ probe_sql.message('item {r.item_id} has no query (-c query=)') }}
+    {% if 'unread' in table.columns %}
+        WHEN r.unread IS NOT NULL THEN {{ probe_sql.message('query {r.query_id} ') }} || {{ probe_sql.unread_message() }}
+    {% elif 'item' not in job.key.integer and not table.has_empty_lists %}
+        WHEN r.item_id LIKE '["%]' OR r.item_id LIKE '[%,%]' OR r.item_id = '[]'
+          THEN {{ probe_sql.message('the item {r.item_id} looks like an array. Say so with -c {source}.item=COLUMN[]', source=table.option) }}
+    {% endif %}
+        WHEN r.item_id IS NULL
+          THEN {{ 'NULL' if table.has_empty_lists else probe_sql.message('query {r.query_id} has a row with no item (-c item=)') }}
+    {% if is_graded %}
+        WHEN {{ probe_sql.unless(probe_sql.valid_grade(max_grade)) }}
+          THEN {{ probe_sql.message('query {r.query_id} ') }} || {{ probe_sql.bad_grade_message(max_grade) }}
+    {% endif %}
+      END),
+      CASE
+        WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else "'no rows pass --since or --sample.'" if probe_sql.truth_filters(job, '') else "'no rows.'" }}
+    {% if 'event' in table.columns and not is_graded %}
+        WHEN MIN(r.written_event) <> MAX(r.written_event)
+          THEN {{ probe_sql.message('{event} holds both "{MIN(r.written_event)}" and "{MAX(r.written_event)}", and every row would count as a click. '
+            ~ 'Say which do, as in -c grade="{event} = \'click\'"', event=table.columns.event.name) }}
+    {% endif %}
+      END
+    ) AS problem
+  FROM truth_rows AS r
+  {% endcall %}
+{% endmacro %}
+
+{# --max-bad does not leave such a list out, as that would change the other metrics. #}
+{% macro grade_checks(job) %}
+  {% call probe_sql.step(job, 'truth_checks', 'Check: no grade is higher than the metrics allow.') %}
+  SELECT MIN(CASE WHEN r.grade > {{ job.needs.max_grade }}
+    THEN {{ probe_sql.of_source(job, 'r', 'label') }} || {{ probe_sql.message(': query {r.query_id} ') }} || {{ probe_sql.bad_grade_message(job.needs.max_grade, 'r.grade') }}
+  END) AS problem
+  FROM ranking_rows AS r
+  {% endcall %}
+{% endmacro %}
+
+{% macro check_popularity_rows(job) %}
+  {% set is_counted = 'popularity' in job.lookups.popularity.columns %}
+  {% set is_bad = probe_sql.outside('r.popularity', 0, probe_sql.largest()) %}
+  {% do probe_sql.supersede(job, 'popularity_rows', 'unchecked_popularity') %}
+  {% call probe_sql.step(job, 'popularity_rows', 'Check: what is wrong with each row of the popularity.') %}
+  SELECT
+    r.item_id AS item_id,
+    {% if is_counted %}
+    CASE WHEN {{ is_bad }} THEN 0 ELSE r.popularity END AS popularity,
+    {% endif %}
+    CASE
+      WHEN r.item_id IS NULL THEN 'a row has no item (-c item=).'
+    {% if is_counted %}
+      WHEN {{ is_bad }}
+        THEN {{ probe_sql.message('item {r.item_id} has popularity "{r.written_popularity}", which is not a count (-c popularity=).') }}
+    {% endif %}
+    END AS problem
+  FROM unchecked_popularity AS r
+  {% endcall %}
+{% endmacro %}
+
+{% macro popularity_checks(job) %}
+  {% call probe_sql.step(job, 'popularity_checks', 'Check: the popularity as a whole.') %}
+  SELECT
+    MIN(p.item_id) AS example_item,
+    {{ probe_sql.constant(job.lookups.popularity.label ~ ': ') }} || COALESCE(MIN(p.problem), CASE WHEN COUNT(*) = 0 THEN 'no rows.' END) AS problem
+  FROM item_popularity AS p
+  {% endcall %}
+{% endmacro %}
+
+{% macro graph_checks(job) %}
+  {% call probe_sql.step(job, 'graph_checks', "Check: the graph's triples.") %}
+  SELECT
+    MIN(t.head) AS example_item,
+    MIN(t.relation) AS example_relation,
+    COALESCE(
+      MIN(CASE WHEN t.head IS NULL OR t.relation IS NULL OR t.tail IS NULL
+        THEN CASE t.file_no{% for table in job.lookups.triples %} WHEN {{ loop.index }} THEN {{ probe_sql.constant(table.label) }}{% endfor %} END
+          || {{ probe_sql.message(': the triple ({t.head}, {t.relation}, {t.tail}) is incomplete.') }}
+      END),
+      CASE WHEN COUNT(*) = 0 THEN {{ probe_sql.constant(job.lookups.triples[0].label ~ ': no rows.') }} END
+    ) AS problem
+  FROM triple_rows AS t
+  {% endcall %}
+{% endmacro %}
+
+{% macro item_checks(job) %}
+  {% set attributes = job.lookups.attributes %}
+  {% set is_aged, has_embeddings = 'age' in attributes or 'published' in attributes, 'embedding' in attributes %}
+  {% set dimensions %}NULLIF({{ probe_sql.spell('vector_size', 'r.embedding') }}, 0){% endset %}
+  {% call probe_sql.step(job, 'item_checks', 'Check: the catalogue.') %}
+  SELECT
+    {{ probe_sql.double('COUNT(*)') }} AS size,
+    MIN(r.item_id) AS example_item,
+    {{ probe_sql.constant(job.lookups.catalogue.label ~ ': ') }} || COALESCE(
+      MIN(CASE
+        WHEN r.item_id IS NULL THEN 'a row has no item (-c item=).'
+    {% if is_aged %}
+        WHEN r.written_age IS NOT NULL AND {{ probe_sql.outside('r.age', 0 if 'age' in attributes else -probe_sql.largest(), probe_sql.largest()) }}
+          THEN {{ probe_sql.message('item {r.item_id} has "{r.written_age}", which is not {wanted}.',
+            wanted='an age in days (-c age=)' if 'age' in attributes else 'a time (-c published=)') }}
+    {% endif %}
+    {% if attributes %}
+        WHEN r.copies > 1 THEN {{ probe_sql.message('item {r.item_id} has more than one row.') }}
+    {% endif %}
+      END),
+      CASE
+        WHEN COUNT(*) = 0 THEN 'no rows.'
+    {% if has_embeddings %}
+        WHEN MIN(r.dimensions) <> MAX(r.dimensions)
+          THEN {{ probe_sql.message('some embeddings have {MIN(r.dimensions)} numbers, and some {MAX(r.dimensions)}.') }}
+        WHEN MAX(r.unusable) = 1 THEN 'an embedding holds something that is not a finite number.'
+    {% endif %}
+      END
+    ) AS problem
+  FROM (
+    SELECT
+      r.item_id AS item_id,
+    {% if is_aged %}
+      MIN(r.age) AS age,
+      MIN(r.written_age) AS written_age,
+    {% endif %}
+    {% if has_embeddings %}
+      MIN({{ dimensions }}) AS dimensions,
+      MAX(CASE WHEN {{ dimensions }} IS NOT NULL AND {{ probe_sql.outside(probe_sql.spell('dot', 'r.embedding', 'r.embedding'), 0, '1e300') }} THEN 1 ELSE 0 END) AS unusable,
+    {% endif %}
+      COUNT(*) AS copies
+    FROM item_rows AS r
+    GROUP BY r.item_id
+  ) AS r
+  {% endcall %}
+{% endmacro %}
+
+{# Each step looks twice as far up. An item that still has an ancestor in the end is in a cycle. #}
+{% macro cycle_checks(job) %}
+  {% set steps, doublings = probe_sql.steps_of_credit() | last, probe_sql.spelling('doublings') %}
+  {% call probe_sql.step(job, 'far_ancestors_0', 'Check: the ancestor ' ~ steps ~ ' levels up.') %}
+  SELECT l.item_id AS item_id, l.ancestor_{{ steps }} AS ancestor
+  FROM lineage AS l
+  WHERE l.ancestor_{{ steps }} IS NOT NULL
+  {% endcall %}
+  {% for round in range(doublings) %}
+  {% call probe_sql.step(job, 'far_ancestors_' ~ (round + 1), 'Check: twice as far.') %}
+  SELECT DISTINCT a.item_id AS item_id, b.ancestor AS ancestor
+  FROM far_ancestors_{{ round }} AS a
+  JOIN far_ancestors_{{ round }} AS b ON b.item_id = a.ancestor
+  {% endcall %}
+  {% endfor %}
+  {% call probe_sql.step(job, 'cycle_checks', 'Check: no item is its own ancestor.') %}
+  SELECT CASE WHEN COUNT(*) > 0
+    THEN {{ probe_sql.message('--items: item {MIN(a.ancestor)} is its own ancestor, or has {levels} or more levels below it.', levels=steps * 2 ** doublings) }}
+  END AS problem
+  FROM far_ancestors_{{ doublings }} AS a
+  {% endcall %}
+{% endmacro %}

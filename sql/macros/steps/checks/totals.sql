@@ -1,0 +1,105 @@
+{# All that the checks found comes together here, as the one `problem` of each run and slice. #}
+{% macro check_totals(job) %}
+  {% set counts, guards, share = job.audit.counts, job.audit.guards, job.options.max_bad %}
+  {% set of_run, of_source = probe_sql.over('t', job.key.result_run), 'OVER (PARTITION BY s.source_no)' %}
+  {% set source_is_empty %}COALESCE(SUM(t.lists) {{ of_source }}, 0) = 0{% endset %}
+  {% set bad_lists, lists = 'SUM(t.bad_lists) ' ~ of_run, 'SUM(t.lists) ' ~ of_run %}
+  {% set nothing_hit %}truth_checks.relevant_rows >= 20 AND SUM(t.shown_items) {{ of_source }} = 0{% endset %}
+  {% set sources = [] %}
+  {% for table in job.sources %}{% do sources.append([probe_sql.bigint(loop.index), probe_sql.constant(table.label)]) %}{% endfor %}
+  {% call probe_sql.step(job, 'sources', 'Check: a source with no rows must still have one here.') %}
+  {{ probe_sql.constant_rows(['source_no', 'label'], sources) }}
+  {% endcall %}
+  {% call probe_sql.step(job, 'checked_totals', 'Check: what is wrong with each run and slice, and the counts for the notes.') %}
+  SELECT
+    s.source_no AS source_no, {{ probe_sql.carry('t', probe_sql.columns_of_step(job, 'totals')) }}
+    {% for name in counts %}
+      {% if name == 'skipped' %}
+    t.bad_lists AS skipped,
+      {% elif name == 'nothing_hit' %}
+    CASE WHEN {{ nothing_hit }} THEN 1 ELSE 0 END AS nothing_hit,
+      {% else %}
+    SUM(t.{{ name }}) {{ 'OVER ()' if name == 'unlisted_left_out' and not job.lists.every_run_answers else of_run }} AS {{ name }},
+      {% endif %}
+    {% endfor %}
+    {% if job.key.result[1:] %}
+    -- A slice of queries that were all left out has no row, unless it has something to report.
+    CASE WHEN t.n > 0 OR t.bad_lists > 0 OR t.problem IS NOT NULL OR {{ source_is_empty }}
+      OR (t.lists > 0 AND SUM(t.n) {{ of_run }} = 0) THEN 1 ELSE 0 END AS has_row,
+    {% endif %}
+    COALESCE(
+    {% for step in job.audit.steps %}
+      {{ step }}.problem,
+    {% endfor %}
+      s.label || ': ' || t.problem,
+      s.label || ': ' || CASE
+        WHEN {{ source_is_empty }} THEN {{ 'NULL' if job.continues else "'no rows pass the filter.'" if job.filters.any else "'no rows.'" }}
+        WHEN t.bad_lists > 0{% if share %} AND {{ probe_sql.ratio(bad_lists, lists) }} > {{ probe_sql.number(share) }}{% endif %}
+          THEN t.bad_list || {{ probe_sql.message('. Bad {things}: {' ~ probe_sql.bigint(bad_lists) ~ '} of {' ~ probe_sql.bigint(lists) ~ '}'
+            ~ (' in run {t.run}' if 'run' in job.key.run) ~ '. --max-bad SHARE leaves out up to that share of them.',
+            things='lists' if job.shape == 'rankings' else 'rows') }}
+    {% if 'described_items' in guards %}
+      {% set checks, table = ('item_checks', job.lookups.catalogue) if job.lookups.attributes else ('popularity_checks', job.lookups.popularity) %}
+        WHEN SUM(t.looked_up) {{ of_source }} >= 20 AND SUM(t.looked_up - t.unknown_items) {{ of_source }} = 0
+          THEN {{ probe_sql.message('none of its items is described in {table}, whose ids look like "{' ~ checks ~ '.example_item}". '
+            ~ 'Spell them alike, or add --allow-unmatched.', table=table.label) }}
+    {% endif %}
+    {% if 'matched_queries' in guards %}
+        WHEN SUM(t.matched_queries) {{ of_source }} = 0
+          THEN {{ probe_sql.message('no query is also in {truth}: ids look like "{MIN(t.unjudged_query) ' ~ of_source ~ '}" here and '
+            ~ '"{MIN(t.unlisted_query) OVER ()}" there. Map them with -c query=, or add --allow-unmatched.', truth=job.truth.label) }}
+    {% endif %}
+    {% if 'nothing_hit' in guards %}
+        WHEN {{ nothing_hit }}
+          THEN {{ probe_sql.message('no list shows, as deep as the metrics look, an item of {truth}. '
+            ~ 'If item ids are spelt differently, map them with -c item=; if not, add --allow-unmatched.', truth=job.truth.label) }}
+    {% endif %}
+    {% if 'shared_queries' in guards %}
+        WHEN MAX(t.is_shared) OVER () = 0 AND ({{ probe_sql.runs_differ(job, 't.', '', 'OVER ()') }})
+          THEN {{ probe_sql.message('no two runs share a query (one has "{MIN(t.listed_query) OVER ()}", another "{MAX(t.listed_query) OVER ()}"), '
+            ~ "so each would score 0 on the others' queries. For the arms of an experiment, use --clicks in place of --relevance.") }}
+    {% endif %}
+      END
+    ) AS problem
+  FROM sources AS s
+  LEFT JOIN totals AS t ON t.source_no = s.source_no
+    {% for step in job.audit.steps %}
+  CROSS JOIN {{ step }} AS {{ step }}
+    {% endfor %}
+  {% endcall %}
+{% endmacro %}
+
+{# After `nothing_hit`, the runner asks whether a source truly shares no item id with the truth, or is just poor. #}
+{% macro item_overlap(job) %}
+  {% set job = dict(job, steps=[], audit=probe_sql.plan_audit(job)) %}
+  {% do probe_sql.input_steps(job) %}
+  {% set source = job.key.run | select('eq', 'source_no') | list %}
+  {% call probe_sql.step(job, 'overlap', "How many of each source's rows show a judged item.") %}
+  SELECT {{ probe_sql.carry('r', source) }}COUNT(t.item_id) AS shared, MIN(r.item_id) AS listed_item
+  FROM ranking_rows AS r
+  LEFT JOIN (SELECT DISTINCT t.item_id AS item_id FROM truth AS t) AS t ON t.item_id = r.item_id
+  {{ probe_sql.group_by('r', source) }}
+  {% endcall %}
+  {% call probe_sql.step(job, 'judged_items', 'How many items are relevant.') %}
+  SELECT COUNT(CASE WHEN {{ probe_sql.is_relevant('t.grade', job.options.min_grade) }} THEN 1 END) AS relevant, MIN(t.item_id) AS judged_item
+  FROM (SELECT t.item_id AS item_id, MAX(t.grade) AS grade FROM truth AS t GROUP BY t.query_id, t.item_id) AS t
+  {% endcall %}
+  {% set select %}
+SELECT CASE WHEN o.shared = 0 AND o.listed_item IS NOT NULL AND j.relevant >= 20
+  THEN {{ probe_sql.of_source(job, 'o', 'label') }} || {{ probe_sql.message(': no item is also in {truth}: ids look like "{o.listed_item}" here and '
+    ~ '"{j.judged_item}" there. Map them with -c item=, or add --allow-unmatched.', truth=job.truth.label) }}
+END AS problem
+FROM overlap AS o
+CROSS JOIN judged_items AS j
+  {% endset %}
+  {{ return(probe_sql.rendered(job.steps, select)) }}
+{% endmacro %}
+
+{# Without the checks: what is then taken on trust, as the lines of a comment. #}
+{% macro unchecked(job) %}
+  {% set rows = 'that each list has one item at a position and one value of a slice' if job.shape == 'rankings' else 'that no rank is beyond its candidates' %}
+  {{ return([
+    'Nothing is checked. This assumes that every id and number is there and can be read, that ranks start at ' ~ job.options.first_rank ~ ',',
+    rows ~ (', and that the sources spell their ids alike.' if probe_sql.tables_read(job)[1:] else '.'),
+  ]) }}
+{% endmacro %}

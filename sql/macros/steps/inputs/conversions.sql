@@ -1,0 +1,87 @@
+{# A bound column as an id, a number or a grade. What cannot be read becomes NULL, for a check to report. #}
+
+{% macro as_given(column) %}
+  {% set sql = probe_sql.verbatim(column.sql) %}
+  {{ return(sql if column.get('simple') else probe_sql.identifier(sql) if probe_sql.is_word(sql) else '(' ~ sql ~ ')') }}
+{% endmacro %}
+
+{% macro as_id(column, integer=false) -%}
+  {%- if 'parts' in column %}{{ return(probe_sql.as_key(column.parts)) }}{% endif -%}
+  {%- set sql = probe_sql.as_given(column) -%}
+  {%- if integer -%}
+    {{ probe_sql.spell('nullable', sql) }}
+  {%- elif column.type == 'boolean' -%}
+    CASE WHEN {{ sql }} THEN {{ probe_sql.text("'true'") }} WHEN NOT {{ sql }} THEN 'false' END
+  {%- elif column.type == 'number' -%}
+    {{ probe_sql.float_as_id(sql) }}
+  {%- elif column.type == 'unknown' and column.get('joined') and probe_sql.spelling('is_float') -%}
+    CASE WHEN {{ probe_sql.spell('is_float', sql) }} THEN {{ probe_sql.float_as_id(probe_sql.as_number(column)) }} ELSE NULLIF({{ probe_sql.text(sql) }}, '') END
+  {%- else -%}
+    NULLIF({{ probe_sql.text(sql) }}, '')
+  {%- endif -%}
+{%- endmacro %}
+
+{# A data frame with a gap holds its integer ids as 7.0. #}
+{% macro float_as_id(number) -%}
+  CASE WHEN {{ number }} = FLOOR({{ number }}) AND ABS({{ number }}) < 9e15 THEN {{ probe_sql.text(probe_sql.bigint(number)) }} ELSE {{ probe_sql.readable(number) }} END
+{%- endmacro %}
+
+{# Bars inside the parts are doubled, so that no two keys read alike. #}
+{% macro as_key(parts) -%}
+  {% for part in parts %}REPLACE({{ probe_sql.as_id(part) }}, '|', '||'){{ " || ' | ' || " if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{# An id that is never NULL, so that it can be joined on. #}
+{% macro as_name(column) -%}
+  {{ probe_sql.spell('nullable', 'COALESCE(' ~ probe_sql.as_id(column) ~ ", '')" if column else "''") }}
+{%- endmacro %}
+
+{% macro as_number(column) -%}
+  {%- set sql = probe_sql.as_given(column) -%}
+  {{ probe_sql.double(sql) if column.type in ('integer', 'number') else probe_sql.spell('try_double', probe_sql.text(sql)) }}
+{%- endmacro %}
+
+{% macro as_grade(column) -%}
+  {%- set sql = probe_sql.as_given(column) -%}
+  {%- if column.type in ('integer', 'number') -%}
+    {{ probe_sql.double(sql) }}
+  {%- elif column.type == 'boolean' -%}
+    CASE WHEN {{ sql }} THEN {{ probe_sql.double(1) }} WHEN NOT {{ sql }} THEN 0 END
+  {%- else -%}
+    COALESCE({{ probe_sql.as_number(column) }}, CASE LOWER({{ probe_sql.text(sql) }}) WHEN 'true' THEN 1 WHEN 'yes' THEN 1 WHEN 'false' THEN 0 WHEN 'no' THEN 0 END)
+  {%- endif -%}
+{%- endmacro %}
+
+{% macro as_click(column) -%}
+  {{ probe_sql.as_given(column) }}{% if column.type != 'boolean' %} > 0{% endif %}
+{%- endmacro %}
+
+{% macro as_side(job, columns) -%}
+  {%- if job.options.side -%}
+    {{ probe_sql.text(probe_sql.constant(job.options.side)) }}
+  {%- else -%}
+    CASE LOWER({{ probe_sql.as_id(columns.side) }}) WHEN 'tail' THEN 'tail' WHEN 't' THEN 'tail' WHEN 'head' THEN 'head' WHEN 'h' THEN 'head' END
+  {%- endif -%}
+{%- endmacro %}
+
+{#
+  For the checks: the value as the user wrote it, in a type that all of `tables` share. It is NULL
+  when the cell is empty, and where the column's type leaves nothing else that could be wrong.
+#}
+{% macro as_written(job, tables, table, role) -%}
+  {%- set is_numeric = probe_sql.all_typed(tables, [role], ['integer', 'number']) -%}
+  {%- set is_sound = probe_sql.all_typed(tables, [role], ['boolean'] if role == 'grade' else ['instant', 'timestamp'] if role in ('time', 'published') else []) -%}
+  {%- if not job.checks -%}
+  {%- elif role not in table.columns or is_sound -%}
+    {{ probe_sql.bigint('NULL') if is_numeric else probe_sql.text('NULL') }}
+  {%- else -%}
+    {{ probe_sql.as_given(table.columns[role]) if is_numeric else probe_sql.as_id(table.columns[role]) }}
+  {%- endif -%}
+{%- endmacro %}
+
+{# For the checks: text that should have been an array of items. #}
+{% macro as_unread(job, tables, table) -%}
+  {%- if job.checks and probe_sql.any_has(tables, 'unread') -%}
+    {{ table.columns.unread.sql if 'unread' in table.columns else probe_sql.text('NULL') }}
+  {%- endif -%}
+{%- endmacro %}

@@ -1,0 +1,51 @@
+{#
+  A time column, as seconds since 1970 in UTC. A timestamp or text with no zone is in UTC. A date
+  alone is that day in any zone. A number's size tells its unit.
+#}
+{% macro as_seconds(column) -%}
+  {%- set sql = probe_sql.as_given(column) -%}
+  {%- set text = probe_sql.text(sql) -%}
+  {%- if column.type in ('integer', 'number') -%}
+    {{ probe_sql.epoch_seconds(probe_sql.double(sql)) }}
+  {%- elif column.type in ('instant', 'timestamp') -%}
+    {{ probe_sql.instant_seconds(sql if column.type == 'instant' else probe_sql.spell('as_utc', sql)) }}
+  {%- else -%}
+    CASE
+      {%- if column.type == 'unknown' and probe_sql.spelling('is_instant') %}
+      WHEN {{ probe_sql.spell('is_instant', sql) }} THEN {{ probe_sql.instant_seconds(probe_sql.spell('session_instant', sql)) }}
+      {%- endif %}
+      WHEN {{ text }} LIKE '____-__-__%' THEN {{ probe_sql.instant_seconds(probe_sql.spell('parsed_instant', probe_sql.full_iso(text))) }}
+      ELSE {{ probe_sql.epoch_seconds(probe_sql.spell('try_double', text)) }}
+    END
+  {%- endif -%}
+{%- endmacro %}
+
+{# ISO 8601 text with its T, its seconds and its zone, which is all that every engine reads. #}
+{% macro full_iso(text) -%}
+  {%- set clock %}SUBSTR({{ text }}, 12){% endset -%}
+  SUBSTR({{ text }}, 1, 10) || 'T'
+        || CASE WHEN LENGTH({{ text }}) = 10 THEN '00:00:00' WHEN LENGTH({{ text }}) = 16 THEN {{ clock }} || ':00'
+          ELSE REPLACE(REPLACE({{ clock }}, 'UTC', 'Z'), ' ', '') END
+        || CASE WHEN {{ clock }} LIKE '%+%' OR {{ clock }} LIKE '%-%' OR {{ clock }} LIKE '%Z' OR {{ clock }} LIKE '%UTC' THEN '' ELSE 'Z' END
+{%- endmacro %}
+
+{% macro instant_seconds(instant) %}{{ probe_sql.double(probe_sql.spell('instant_seconds', instant)) }}{% endmacro %}
+
+{# (lowest, highest, ticks a second). Smaller numbers, such as 20260301, are more likely something else. #}
+{% macro epoch_units() %}
+  {{ return([(10 ** 8, 10 ** 10, 1), (10 ** 11, 10 ** 13, 10 ** 3), (10 ** 14, 10 ** 16, 10 ** 6), (10 ** 17, 9 * 10 ** 18, 10 ** 9)]) }}
+{% endmacro %}
+
+{% macro epoch_seconds(number) -%}
+  CASE
+  {%- for low, high, ticks in probe_sql.epoch_units() %}
+        WHEN {{ number }} BETWEEN {{ low }} AND {{ high }} THEN {{ number }}{% if ticks > 1 %} / {{ ticks }}{% endif %}
+  {%- endfor %}
+      END
+{%- endmacro %}
+
+{% macro is_date(column) -%}
+  {% if column.type in ('text', 'unknown') %}{{ probe_sql.text(probe_sql.as_given(column)) }} LIKE '____-__-__'
+  {%- else %}{{ 'TRUE' if column.type == 'date' else 'FALSE' }}
+  {%- endif %}
+{%- endmacro %}

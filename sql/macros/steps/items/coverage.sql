@@ -1,0 +1,27 @@
+{# Where the catalogue is a table, an item that it lacks covers none of it. #}
+{% macro coverage_totals(job) %}
+  {% set source, cutoffs = job.lookups.size_from, [] %}
+  {% for metric in job.over.catalogue %}{% do cutoffs.append([metric.no, metric.k or probe_sql.largest()]) %}{% endfor %}
+  {% set covered %}COUNT(DISTINCT {{ 's' if source == 'option' else 'i' }}.item_id){% endset %}
+  {% set size %}MIN({{ probe_sql.catalogue_size(job, source) }}){% endset %}
+  {% call probe_sql.step(job, 'coverage_totals', 'How many items of the catalogue are in some top k.') %}
+  SELECT
+    {{ probe_sql.carry('q', job.key.group) }}
+    c.metric_no AS metric_no,
+    {{ covered }} AS numerator,
+    {{ size }} AS denominator{{ probe_sql.evidence(probe_sql.coverage_evidence(job, covered, size)) if job.checks }}
+  FROM top_items AS s
+  JOIN queries AS q ON {{ probe_sql.same('q', 's', job.key.list) }}
+    {% if source == 'items' %}
+  LEFT JOIN (SELECT DISTINCT r.item_id AS item_id FROM item_rows AS r) AS i ON i.item_id = s.item_id
+    {% elif source == 'popularity' %}
+  LEFT JOIN item_popularity AS i ON i.item_id = s.item_id
+    {% endif %}
+  CROSS JOIN (
+  {{ probe_sql.constant_rows(['metric_no', 'cutoff'], cutoffs) | indent(2) }}
+  ) AS c
+  {{ probe_sql.catalogue_join(job, source) }}
+  WHERE q.counted = 1 AND s.position <= c.cutoff
+  GROUP BY {{ probe_sql.columns_of('q', job.key.group) }}{{ ', ' if job.key.group }}c.metric_no
+  {% endcall %}
+{% endmacro %}

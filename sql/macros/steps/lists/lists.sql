@@ -1,0 +1,26 @@
+{# With checks, this reads what their pass over the rankings left of each list, and saves a pass of its own. #}
+{% macro lists(job) %}
+  {% set keys, properties = job.key.list, job.key.properties %}
+  {% set has_length = 'last_position' in job.needs.columns and not job.lists.sorted %}
+  {% set has_floor = job.checks and job.lists.sorted %}
+  {% set columns = keys + properties + job.key.period + probe_sql.those({'last_position': has_length, 'score_floor': has_floor}) %}
+  {% set facts %}
+    {% for name in properties %}
+    MIN(r.{{ name }}) AS {{ name }},
+    {% endfor %}
+    {% if job.filters.every %}
+    {{ probe_sql.period_number(job.filters, 'MIN(r.seconds)', 'MIN(r.is_date)') }} AS period_no,
+    {% endif %}
+    {% if has_length %}
+    MAX(r.position) AS last_position,
+    {% endif %}
+    {% if has_floor %}
+    MIN(r.score_floor) AS score_floor,
+    {% endif %}
+  {% endset %}
+  {% call probe_sql.step(job, 'lists', 'A row for each list.', columns) %}
+  SELECT {{ probe_sql.pick('r', keys) }}{{ probe_sql.more(facts) }}{{ probe_sql.evidence(probe_sql.list_evidence(job)) if job.checks }}
+  FROM {{ 'list_blocks' if job.checks else 'ranking_rows' }} AS r
+  GROUP BY {{ probe_sql.columns_of('r', keys) }}
+  {% endcall %}
+{% endmacro %}

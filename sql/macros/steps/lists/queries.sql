@@ -1,0 +1,86 @@
+{# `answers`: every list and every judged query of each run, side by side. #}
+{% macro answers(job) %}
+  {% set list = job.key.list %}
+  {% set carried = job.key.properties + job.key.period %}
+  {% set of_truth %}
+    {% for name in list %}
+    COALESCE(l.{{ name }}, s.{{ name }}) AS {{ name }},
+    {% endfor %}
+    CASE WHEN l.query_id IS NOT NULL THEN 1 ELSE 0 END AS is_listed,
+    CASE WHEN s.query_id IS NOT NULL THEN 1 ELSE 0 END AS is_judged,
+  {% endset %}
+  {% set columns -%}
+    {% if job.truth %}{{ of_truth | trim }}
+    {% else %}{{ probe_sql.carry('l', list) }}{% endif -%}
+    {{ probe_sql.carry('l', carried) }}
+    {{- probe_sql.carry('s', job.key.buckets + probe_sql.those({'relevant_items': job.lists.only_relevant})) }}
+    {%- for view in job.needs.views %}{{ probe_sql.carry(probe_sql.alias_of(view), probe_sql.part_names(view.metrics)) }}{% endfor %}
+  {%- endset %}
+  {% call probe_sql.step(job, 'answers', "Each list, beside its query's score.") %}
+  SELECT {{ columns.strip().rstrip(',') }}{{ probe_sql.evidence(probe_sql.answer_evidence(job)) if job.checks }}
+  FROM lists AS l
+  {{ 'FULL' if job.truth else 'LEFT' }} JOIN query_scores AS s ON {{ probe_sql.same('s', 'l', list) }}
+    {% for view in job.needs.views[1:] %}
+      {% set alias = probe_sql.alias_of(view) %}
+  LEFT JOIN {{ probe_sql.scores_step(view) }} AS {{ alias }} ON {{ probe_sql.same(alias, 's' if view.over == 'hits' else 'l', list + job.key.buckets) }}
+    {% endfor %}
+  {% endcall %}
+{% endmacro %}
+
+{% macro alias_of(view) %}{{ 's' if view.over == 'hits' else 'v' }}{{ view.suffix }}{% endmacro %}
+
+{#
+  `queries`: which queries count, with their slices, units and weights. Where every run must answer
+  every query, these are the query's own: a run that skipped it gets them from those that did not.
+#}
+{% macro list_queries(job) %}
+  {% set lists = job.lists %}
+  {% set is_shared = job.key.run and lists.queries == 'judged' %}
+  {% set of_query = 'OVER (PARTITION BY a.query_id)' %}
+  {% set rules = probe_sql.those({
+    'a.is_listed = 1': job.truth and (lists.queries != 'judged' or job.filters.any and not is_shared),
+    'a.is_judged = 1': lists.queries != 'served',
+    'MAX(a.is_listed) ' ~ of_query ~ ' = 1': job.filters.any and is_shared,
+    'a.relevant_items > 0': lists.only_relevant,
+    'a.list_problem IS NULL': job.options.max_bad,
+  }) %}
+  {% for name in job.key.buckets %}{% do rules.append('a.' ~ name ~ ' IS NOT NULL') %}{% endfor %}
+  {% set properties %}
+    {% for name in job.key.period + job.key.slices %}
+    {{ probe_sql.of_query(name, is_shared) }} AS {{ name }},
+    {% endfor %}
+    {% if 'candidates' in job.key.amounts %}
+    a.candidates AS candidates,
+    {% endif %}
+    {% if 'weight' in job.key.amounts %}
+    COALESCE({{ probe_sql.of_query('weight', is_shared) }}, 1) AS weight,
+    {% endif %}
+    {% if job.statistics.reads_unit %}
+    -- A query with no unit is one of its own.
+    COALESCE('u' || {{ 'COALESCE(a.unit, MAX(a.unit) ' ~ of_query ~ ')' if is_shared else 'a.unit' }}, 'q' || {{ probe_sql.text('a.query_id') }}) AS unit,
+    {% elif job.key.unit %}
+    a.query_id AS unit,
+    {% endif %}
+  {% endset %}
+  {% call probe_sql.step(job, 'queries', 'Which queries count: those ' ~ lists.queries ~ (', with a relevant item' if lists.only_relevant) ~ '.') %}
+  SELECT {{ probe_sql.carry('a', job.key.list + job.key.buckets + probe_sql.part_names(job.aggregates)) }}
+    {%- if rules %}
+    CASE WHEN {{ rules | join(' AND ') }} THEN 1 ELSE 0 END
+    {%- else %}1
+    {%- endif %} AS counted{{ probe_sql.more(properties) }}{{ probe_sql.evidence(probe_sql.query_evidence(job)) if job.checks }}
+  FROM answers AS a
+  {% endcall %}
+{% endmacro %}
+
+{# A list's own value. With no list, the one that the other runs agree on. #}
+{% macro of_query(name, is_shared) -%}
+  {%- if is_shared -%}
+    CASE
+      WHEN a.is_listed = 1 THEN a.{{ name }}
+      WHEN MIN(a.{{ name }}) OVER (PARTITION BY a.query_id) = MAX(a.{{ name }}) OVER (PARTITION BY a.query_id)
+        THEN MIN(a.{{ name }}) OVER (PARTITION BY a.query_id)
+    END
+  {%- else -%}
+    a.{{ name }}
+  {%- endif -%}
+{%- endmacro %}

@@ -1,0 +1,51 @@
+{#
+  `truth`: the judged items of each query, from a table of their own or from the log's clicks.
+  Repeats are merged here only when lists are sorted; `placed` does it otherwise.
+#}
+{% macro truth(job) %}
+  {% set keys, table = job.key.truth + ['item_id'], job.truth %}
+  {% set grade = probe_sql.double(1) if table and 'grade' not in table.columns
+    else 'COALESCE(r.grade, 0)' if not table and job.needs.unclicked else 'r.grade' %}
+  {# An empty list of judgments makes the query a judged one, and judges no item. #}
+  {% set has_empty_lists = table and table.has_empty_lists %}
+  {% set judgment %}{% if has_empty_lists %}CASE WHEN r.item_id IS NULL THEN -1 ELSE {{ grade }} END{% else %}{{ grade }}{% endif %}{% endset %}
+  {% call probe_sql.step(job, 'truth', 'The judged items of each query.' if table else 'The clicks of each list.') %}
+  SELECT {{ probe_sql.carry('r', keys) }}{{ 'MAX(' ~ judgment ~ ')' if job.lists.sorted else judgment }} AS grade
+    {% if not table %}
+  FROM ranking_rows AS r
+  WHERE {{ 'r.clicked' if probe_sql.has_click_column(job) else grade ~ (' >= 0' if job.needs.unclicked else ' > 0') }}
+      {%- if job.checks %} AND r.item_id IS NOT NULL{% endif %}
+      {%- if job.checks and job.needs.max_grade %} AND {{ grade }} <= {{ job.needs.max_grade }}{% endif %}
+    {% else %}
+  FROM truth_rows AS r
+      {% if job.checks and 'grade' in table.columns %}
+  WHERE {{ probe_sql.valid_grade(job.needs.max_grade) }}{% if has_empty_lists %} OR r.item_id IS NULL{% endif %}
+      {% endif %}
+    {% endif %}
+  {{ probe_sql.group_by('r', keys) if job.lists.sorted }}
+  {% endcall %}
+{% endmacro %}
+
+{% macro is_relevant(grade, min_grade) -%}
+  {{ grade }} {% if min_grade is none %}> 0{% else %}>= {{ probe_sql.number(min_grade) }}{% endif %}
+{%- endmacro %}
+
+{% macro expected_step(job) %}{{ 'expected' if job.key.run and job.truth else 'truth' }}{% endmacro %}
+
+{% macro expected(job) %}
+  {% set whom = 'every run' if job.lists.every_run_answers else 'the runs that served their query' %}
+  {% call probe_sql.step(job, 'expected', 'The judged items, for ' ~ whom ~ '.') %}
+  SELECT {{ probe_sql.carry('u', job.key.run) }}{{ probe_sql.pick('t', ['query_id', 'item_id', 'grade']) }}
+  FROM truth AS t
+    {% if not job.lists.every_run_answers %}
+  LEFT JOIN lists AS u ON u.query_id = t.query_id
+    {% elif job.key.run == ['source_no'] %}
+  CROSS JOIN (
+    SELECT {{ probe_sql.bigint('n.source_no') }} AS source_no
+    FROM ({{ probe_sql.numbers('source_no', 1, job.sources | length).split() | join(' ') }}) AS n
+  ) AS u
+    {% else %}
+  CROSS JOIN (SELECT DISTINCT {{ probe_sql.pick('l', job.key.run) }} FROM {{ 'list_blocks' if job.checks else 'lists' }} AS l) AS u
+    {% endif %}
+  {% endcall %}
+{% endmacro %}

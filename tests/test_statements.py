@@ -1,0 +1,150 @@
+"""The compiled statement: its steps, its arithmetic, and the calculation without the checks."""
+
+import re
+
+import pytest
+import sqlglot
+from sqlglot import exp
+from sqlglot.optimizer.annotate_types import annotate_types
+from sqlglot.optimizer.qualify import qualify
+
+import probe_sql
+from probe_sql.compiler.macros import FOLDER, metric_files
+from probe_sql.compiler.planning import plan
+from probe_sql.compiler.session import open_session
+from probe_sql.engines import DIALECTS
+from tests import backends
+from tests.tables import judged, ranked, table
+from tests.test_engines import fetch
+from tests.test_probe import GRAPH, PREDICTIONS
+from tests.test_scores import SCORES
+
+OF_RANKS = ["mean_rank", "geometric_mean_rank", "amri"]
+OF_LISTS = [name for name in metric_files() if name not in OF_RANKS]
+ITEMS = {"items": "i", "popularity": "p"}
+DESCRIBED = {"published": "a", "parent": "b", "category": "c"}
+TWO_RUNS = {"rankings": ["a=t", "b=u"], "relevance": "r"}
+# Between them these reach every step, as a test below checks.
+JOBS = [
+    ("values", {"rankings": "t", **ITEMS, "columns": DESCRIBED, "metrics": OF_LISTS, "beta": 1}),
+    ("values", {"rankings": "t", "metrics": ["ndcg(gain=exp,ideal=full)@3", "probe"], **ITEMS}),
+    ("values", {**TWO_RUNS, "columns": {"score": "s", "run": "m"}, "metrics": "precision"}),
+    ("values", {"rankings": "t", "clicks": "c", "max_bad": 0.1, "last": 5, "ci": True}),
+    ("values", {"ranks": "t", "train": "g", "metrics": [*OF_RANKS, "probe"], "beta": [0, 1]}),
+    ("values", {"scores": "t", "known": "k", "seed_column": "s", "ci": True, "last": 9}),
+    ("comparison", {**TWO_RUNS, "by": "d", "every": "week"}),
+    ("monitor", {"rankings": "t", "by": "d", "every": "hour", "timezone": "Asia/Tokyo"}),
+    ("consistency", {"ranks": "t", "hide": [0.5], "repeats": 2}),
+    ("gaps", {"rankings": "t", "per_query": True}),
+    ("top_slices", {"ranks": "t", "popularity": "p", "by": "popularity"}),
+    ("curves", {"ranks": "t", "metrics": "probe"}),
+]
+BY_MEANING = {
+    "rankings": "t",
+    "items": "i",
+    "columns": {"embedding": "e"},
+    "metrics": ["soft_mrr", "diversity(on=embedding)"],
+}
+
+
+def statement(dialect, select, options):
+    with open_session({"dialect": dialect}, compiling=True) as session:
+        return session.macros.statement(plan(select, options, session).job)
+
+
+def test_the_jobs_reach_every_step():
+    written = {
+        name
+        for path in FOLDER.rglob("*.sql")
+        for name in re.findall(r"probe_sql\.\w*step\(job, '(\w+)',", path.read_text())
+    }
+    sql = "".join(statement("duckdb", *job) for job in [*JOBS, ("values", BY_MEANING)])
+    assert len(written) > 70
+    assert written - set(re.findall(r"(?m)^(\w+) AS ", sql)) == {
+        "stored",
+        "overlap",
+        "judged_items",
+    }
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_compiled_sql_is_one_select_of_its_dialect(dialect):
+    for job in JOBS:
+        (tree,) = sqlglot.parse(statement(dialect, *job), read=dialect)
+        assert isinstance(tree, exp.Select)
+
+
+def rounded_operations(sql, dialect):
+    """The divisions and averages that have no double in them, by the types of the steps' columns."""
+
+    def as_read(node):  # these engines may read 1e0 as a decimal
+        is_fraction = isinstance(node, exp.Literal) and node.is_number and not node.is_int
+        return exp.cast(node, "decimal") if is_fraction else node
+
+    tree = sqlglot.parse_one(sql, read=dialect).transform(as_read)
+    tree = qualify(tree, dialect=dialect, validate_qualify_columns=False)
+    operations = list(annotate_types(tree).find_all(exp.Div, exp.Avg))
+    assert operations
+    return [
+        node.sql()
+        for node in operations
+        if not any(side.is_type("double") for side in node.iter_expressions())
+    ]
+
+
+@pytest.mark.parametrize("dialect", ["snowflake", "redshift"])
+def test_every_division_and_average_is_on_doubles(dialect):
+    """These engines round other quotients, and no test here has their arithmetic."""
+    assert rounded_operations("WITH s AS (SELECT 3 AS n) SELECT 1e0 / s.n FROM s", dialect)
+    for job in JOBS:
+        assert rounded_operations(statement(dialect, *job), dialect) == []
+
+
+def test_the_calculation_alone_is_short_and_says_what_it_assumes(cli):
+    sql = cli("compile --rankings log -m mrr@10 --no-checks").out
+    assert sql.startswith("-- Nothing is checked. This assumes that")
+    assert "problem" not in sql
+    assert len([line for line in sql.splitlines() if not line.strip().startswith("--")]) <= 40
+    assert cli("compile --rankings log --no-checks --max-bad 0.1").refuses("needs the checks")
+
+
+LOG = table(
+    "query_id item_id rank grade device",
+    "1,a,1,0,tv 1,b,2,1,tv 1,b,3,0,tv 2,a,4,2,tv 3,a,1,0,pc 4,c,1,1,pc",
+)
+UNCHECKED = {
+    "a log": ({"rankings": LOG}, {"metrics": "mrr@10"}, [1.75 / 4]),
+    "slices": ({"rankings": LOG}, {"metrics": ["mrr", "recall@2"], "by": "device"}, [0.5, 0.5, 0.375, 0.5]),
+    "judgments": (
+        {"rankings": ranked(q1="a b", q9="a"), "relevance": judged(q1="b:1 z:1", q2="a:1")},
+        {"metrics": ["map", "probe(alpha=-1)"], "candidates": 6},
+        [0.125, 0.25],
+    ),
+    "scores": (
+        {"rankings": table("query_id item_id score grade", "q,a,1,1 q,b,1,0 q,c,2,0")},
+        {"metrics": ["mrr@5", "precision"], "columns": {"score": "score"}},
+        [1 / 3, 1 / 3],
+    ),
+    "items": (
+        {"rankings": LOG, "items": table("item_id category", "a,x b,y c,y d,y")},
+        {"metrics": ["coverage@1", "diversity"], "columns": {"category": "category"}},
+        [0.5, 1],
+    ),
+    "a graph": (
+        {"ranks": PREDICTIONS, "train": GRAPH["train"], "known": GRAPH["valid"]},
+        {"metrics": "probe(beta=0.8)"},
+        [0.2490263446],
+    ),
+    "candidates' scores": ({"scores": SCORES}, {"metrics": "mean_rank"}, [5]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("backend", backends.chosen(but="files"), indirect=True)
+@pytest.mark.parametrize("name", UNCHECKED)
+def test_the_calculation_alone_gives_the_values(backend, name):
+    tables, options, values = UNCHECKED[name]
+    sources = {option: backend.load(option, rows) for option, rows in tables.items()}
+    rows = fetch(
+        backend, probe_sql.compile(**sources, **options, dialect=backend.name, checks=False)
+    )
+    assert [row["value"] for row in rows] == pytest.approx(values)
