@@ -207,3 +207,18 @@ def test_random_text_gives_a_result_or_an_input_error(folder, parser):
         except probe_sql.InputError:
             refused += 1
     assert refused > 50
+
+
+@pytest.mark.parametrize("extension", ["", ".gz", ".bz2", ".xz", ".zst"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, PACKERS["log.csv.zst"]])
+def test_compression_is_told_by_the_content(cli, extension, pack):
+    name = f"log.csv{extension}"
+    files = {name: pack(b"BZh,qid,item,rank,clicked\n0,1,a,2,1\n")}
+    assert cli(f"run --rankings {name} -m mrr --format csv", files).gives(0.5)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "klingon"])
+def test_a_wrong_encoding_names_its_flag(cli, encoding):
+    files = {"log.csv": "qid,item,rank,clicked\n1,é,2,1\n"}
+    outcome = cli(f"run --rankings log.csv --encoding {encoding}", files)
+    assert outcome.refuses("log.csv", encoding, "--encoding")

@@ -44,7 +44,8 @@ def find(text: str) -> list[Path]:
 
 
 def open_files(text: str, paths: list[Path], reading: Reading, engine: Engine) -> Table:
-    from probe_sql.sources.files.decoding import readable, start_of
+    from probe_sql.sources.files.compression import start_of
+    from probe_sql.sources.files.decoding import readable
 
     name = "stdin" if text == "-" else Path(text).name or text
     table = Table("", name if text == "-" else text, name)

@@ -8,7 +8,7 @@ from probe_sql.engines import Engine
 from probe_sql.engines.duck_quoting import literal, quoted
 from probe_sql.errors import InputError
 from probe_sql.sources.files.cell_types import typed
-from probe_sql.sources.files.decoding import start_of
+from probe_sql.sources.files.compression import start_of
 from probe_sql.sources.files.reading import Reading, partition_names, path_list
 from probe_sql.sources.tables import Table, folded
 
