@@ -9,7 +9,8 @@ from probe_sql.engines.duck_quoting import literal, quoted
 from probe_sql.errors import InputError
 from probe_sql.sources.files.cell_types import typed
 from probe_sql.sources.files.compression import start_of
-from probe_sql.sources.files.reading import Reading, partition_names, path_list
+from probe_sql.sources.files.paths import partition_settings, path_list
+from probe_sql.sources.files.reading import Reading
 from probe_sql.sources.tables import Table, folded
 
 # A whole file may be one object.
@@ -66,7 +67,7 @@ def nested_keys(objects: str, engine: Engine) -> list[str]:
 
 def records(files: list[Path], table: Table, engine: Engine) -> str:
     """Types come from every row: a grade of 0.5 after 20,000 whole ones would be rounded."""
-    hive = f"hive_partitioning = {bool(partition_names(files))}, hive_types_autocast = false"
+    hive = partition_settings(files)
     table.sql = (
         f"read_json({path_list(files)}, sample_size = -1, union_by_name = true, records = true, "
         "field_appearance_threshold = 0, map_inference_threshold = -1, hive_partitioning = false)"
@@ -80,7 +81,7 @@ def records(files: list[Path], table: Table, engine: Engine) -> str:
     columns = ", ".join(f"{literal(name)}: {literal(of)}" for name, of in types.items())
     texts = [quoted(name) for name, of in types.items() if of == "VARCHAR"]
     trimmed = ", ".join(f"nullif(trim({name}), '') AS {name}" for name in texts)
-    reader = f"read_json({path_list(files)}, columns = {{{columns}}}, format = 'auto', {hive})"
+    reader = f"read_json({path_list(files)}, columns = {{{columns}}}, format = 'auto'{hive})"
     return f"(SELECT * REPLACE ({trimmed}) FROM {reader})" if texts else reader
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from probe_sql.engines import Engine
 from probe_sql.engines.duck_quoting import literal
 from probe_sql.errors import InputError
-from probe_sql.sources.files.reading import partition_names, path_list
+from probe_sql.sources.files.paths import partition_names, path_list
 from probe_sql.sources.tables import Table, Uses
 
 

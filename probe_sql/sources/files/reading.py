@@ -1,12 +1,9 @@
-"""What the readers of files share."""
+"""The options that the readers of files share."""
 
-import glob
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from probe_sql.engines.duck_quoting import literal
 from probe_sql.sources import roles
 from probe_sql.sources.files.copies import Copies
 from probe_sql.sources.tables import folded
@@ -31,14 +28,3 @@ class Reading:
             for part in parts
             for word in (part, *re.findall(r"[^\W\d]\w*", part))
         }
-
-
-def path_list(paths: Iterable[Path]) -> str:
-    """The paths for a reader, which would take `*`, `?` and `[` in a name as a pattern."""
-    return "[" + ", ".join(literal(glob.escape(str(path))) for path in paths) + "]"
-
-
-def partition_names(paths: Sequence[Path]) -> list[str]:
-    """The columns that Hive-style folders such as `day=2026-03-01` give to all of the files."""
-    each = [[part.partition("=")[0] for part in p.parent.parts if "=" in part] for p in paths]
-    return [name for name in each[0] if all(name in names for names in each)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from probe_sql.engines.duck_quoting import literal, quoted
 from probe_sql.sources.files.layout import SPACES, Layout
-from probe_sql.sources.files.reading import partition_names, path_list
+from probe_sql.sources.files.paths import partition_names, partition_settings, path_list
 
 # Files up to this size are read by one thread, which lets DuckDB take rows of spaces alone.
 TYPED_BY_HAND = 8 << 20
@@ -19,7 +19,7 @@ def read_csv(files: Sequence[Path], columns: Sequence[str], settings: str) -> st
     types = ", ".join(f"{name}: 'VARCHAR'" for name in columns)
     return (
         f"read_csv({path_list(files)}, columns = {{{types}}}, header = false, auto_detect = false, "
-        f"hive_partitioning = {bool(partition_names(files))}, hive_types_autocast = false, {settings})"
+        f"{settings}{partition_settings(files)})"
     )
 
 
