@@ -1,22 +1,18 @@
 """Gives types to the cells of a text file that a job computes with. Ids stay as written."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from probe_sql.engines import Engine
-from probe_sql.engines.duck_quoting import literal, quoted
+from probe_sql.engines.duck_quoting import quoted
 from probe_sql.sources import expressions, roles
 from probe_sql.sources.files.dates import iso_time
+from probe_sql.sources.files.decimals import decimal_mark, plain_number
 from probe_sql.sources.files.reading import Reading
 from probe_sql.sources.tables import Table, Uses
 
-# Numbers as written with each decimal mark; the other one may group thousands.
-WRITTEN = {
-    "point": r"[-+]?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d+)?([eE][-+]?\d+)?",
-    "comma": r"[-+]?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d+)?([eE][-+]?\d+)?",
-}
-# A column takes the first type that every one of its cells fits.
+# A column takes the first type that every one of its cells fits. DuckDB's own detection would
+# round long ids, read 0x1F as 31, and pick an order for 03/04/2026.
 FITS = {
     "BIGINT": "CAST(TRY_CAST({cell} AS BIGINT) AS VARCHAR) = {cell}",
     "DOUBLE": "TRY_CAST(replace({cell}, ',', '') AS DOUBLE) IS NOT NULL "
@@ -25,6 +21,8 @@ FITS = {
     "DATE": "length({cell}) = 10 AND TRY_CAST({cell} AS DATE) IS NOT NULL AND {cell} LIKE '____-%'",
     "TIMESTAMPTZ": "TRY_CAST({cell} AS TIMESTAMPTZ) IS NOT NULL AND {cell} LIKE '____-%'",
 }
+# The types that keep different ids apart: as numbers, 1.10 and 1.1 would be one.
+SAFE_FOR_IDS = "BIGINT", "BOOLEAN", "DATE"
 
 
 def typed(
@@ -35,92 +33,61 @@ def typed(
     table: Table,
     uses: Uses,
 ) -> Table:
-    columns = [name for name, of in (table.columns or {}).items() if of == "VARCHAR"]
-    for name in {name for role in roles.TIMES for name in uses.roles.get(role, [])} & set(columns):
+    """`separator` is None for TREC and JSON, which have one way to write a number."""
+    columns = {name for name, of in (table.columns or {}).items() if of == "VARCHAR"}
+
+    def with_roles(wanted: set[str]) -> set[str]:
+        return columns & {name for role in wanted for name in uses.roles.get(role, [])}
+
+    def in_expressions(find: Callable[[str, str], set[str]]) -> set[str]:
+        names = {name.lower() for text in uses.expressions for name in find(text, "duckdb")}
+        return {column for column in columns if column.lower() in names}
+
+    for name in sorted(with_roles(roles.TIMES)):
         if iso := iso_time(table, name, samples.get(name, ()), reading.date_order, engine):
-            table = replace(
-                table, sql=f"(SELECT * REPLACE ({iso} AS {quoted(name)}) FROM {table.sql})"
-            )
+            table = with_cells(table, {name: iso})
 
-    def columns_in(names: set[str]) -> set[str]:
-        return {column for column in columns if column.lower() in map(str.lower, names)}
-
-    by_role = [(role, part) for role, parts in uses.roles.items() for part in parts]
-    numeric = {part for role, part in by_role if role in roles.NUMERIC and part in columns}
-    ids = {part for role, part in by_role if role not in roles.NUMERIC | roles.TIMES} | set(
-        uses.slices
-    )
-    computed, operands, texts = (
-        columns_in({name for text in uses.expressions for name in find(text, "duckdb")})
-        for find in (expressions.column_names, expressions.operands, expressions.used_as_text)
-    )
-    mark = reading.decimal or decimal_mark(
-        [c for n in numeric | operands for c in samples.get(n, ())]
-    )
+    numeric = with_roles(roles.NUMERIC)
+    ids = with_roles(set(uses.roles) - roles.NUMERIC - roles.TIMES) | set(uses.slices)
+    computed = in_expressions(expressions.column_names)
+    operands = in_expressions(expressions.operands)
+    only_text = in_expressions(expressions.used_as_text) - operands
+    numbers = (cell for name in numeric | operands for cell in samples.get(name, ()))
+    mark = reading.decimal or decimal_mark(numbers)
 
     def number(name: str) -> str:
-        return quoted(name) if separator is None else plain_number(name, mark, separator, table)
+        return plain_number(name, mark, separator, table.label) if separator else quoted(name)
 
-    cells = {name: number(name) for name in sorted(numeric - ids)}
-    for name, fitting in fitting_types(
-        table, sorted(computed - (texts - operands)), engine
-    ).items():
-        # Only whole numbers come back from a type exactly as they were written.
-        if not fitting or (name in ids and fitting not in ("BIGINT", "BOOLEAN", "DATE")):
+    cells = {name: number(name) for name in sorted(numeric - ids) if separator}
+    for name, of in fitting_types(table, sorted(computed - only_text), engine).items():
+        if name in ids and of not in SAFE_FOR_IDS:
             continue
-        written = number(name) if fitting == "DOUBLE" else quoted(name)
-        cell = f"CAST({written} AS {fitting})"
-        cells[name] = (
-            f"CAST({cell} AS INTEGER)" if fitting == "BOOLEAN" and name in operands else cell
-        )
-    changed = [f"{cell} AS {quoted(name)}" for name, cell in cells.items() if cell != quoted(name)]
-    if not changed:
+        cells[name] = f"CAST({number(name) if of == 'DOUBLE' else quoted(name)} AS {of})"
+        if of == "BOOLEAN" and name in operands:
+            cells[name] = f"CAST({cells[name]} AS INTEGER)"
+    if not cells:
         return table
-    table = replace(table, sql=f"(SELECT * REPLACE ({', '.join(changed)}) FROM {table.sql})")
+    table = with_cells(table, cells)
     return replace(table, columns=engine.describe(table)) if computed else table
 
 
-def fitting_types(table: Table, names: Sequence[str], engine: Engine) -> dict[str, str | None]:
+def with_cells(table: Table, cells: Mapping[str, str]) -> Table:
+    changes = ",\n".join(f"{cell} AS {quoted(name)}" for name, cell in cells.items())
+    return replace(table, sql=f"(SELECT * REPLACE (\n{changes})\nFROM {table.sql})")
+
+
+def fitting_types(table: Table, names: Sequence[str], engine: Engine) -> dict[str, str]:
     """Reads the whole file: a type that its first rows fit may not hold for the rest."""
     if not names:
         return {}
-    tests = [
-        f"bool_and({quoted(name)} IS NULL OR coalesce({fits.format(cell=quoted(name))}, false))"
-        for name in names
-        for fits in FITS.values()
-    ]
-    (row,) = engine.fetch(f"SELECT {', '.join(tests)} FROM {table.sql}")[1]
-    answers = iter(row)
-    fits = {name: [type_name for type_name in FITS if next(answers)] for name in names}
-    return {name: next(iter(types), None) for name, types in fits.items()}
+    choices = ", ".join(first_fitting_type(quoted(name)) for name in names)
+    (types,) = engine.fetch(f"SELECT {choices} FROM {table.sql}")[1]
+    return {name: of for name, of in zip(names, types, strict=True) if of}
 
 
-def decimal_mark(cells: Sequence[str]) -> str | None:
-    """The mark that some of these numbers can only be read with, if they agree."""
-    marks = set()
-    for cell in (cell for cell in set(cells) if "," in cell or "." in cell):
-        readings = [mark for mark, form in WRITTEN.items() if re.fullmatch(form, cell)]
-        marks |= set(readings) if len(readings) == 1 else set()
-    return marks.pop() if len(marks) == 1 else None
-
-
-def plain_number(name: str, mark: str | None, separator: str, table: Table) -> str:
-    """SQL for a cell with a decimal point and no thousands marks. Other text stays as it is."""
-    cell = quoted(name)
-    is_point, is_comma = (
-        f"regexp_full_match({cell}, {literal(form)})" for form in WRITTEN.values()
+def first_fitting_type(cell: str) -> str:
+    branches = (
+        f"WHEN bool_and({cell} IS NULL OR coalesce({fits.format(cell=cell)}, false)) THEN '{of}'"
+        for of, fits in FITS.items()
     )
-    as_point = f"WHEN {is_point} THEN replace({cell}, ',', '')"
-    as_comma = f"WHEN {is_comma} THEN replace(replace({cell}, '.', ''), ',', '.')"
-    # Semicolons separate cells where the comma is the decimal mark, so 1.234 is in doubt there.
-    points_in_doubt = mark == "comma" or (mark is None and separator == ";")
-    is_plain = f"NOT contains({cell}, ',')" + f" AND NOT contains({cell}, '.')" * points_in_doubt
-    before = literal(f'{table.label}: {name} "')
-    after = literal('" reads differently with a decimal point or comma. Add --decimal point or --decimal comma.')  # fmt: skip # noqa: E501
-    readings = {
-        "point": as_point,
-        "comma": as_comma,
-        None: f"WHEN {is_point} AND {is_comma} THEN error({before} || {cell} || {after}) "
-        f"{as_point} {as_comma}",
-    }
-    return f"CASE WHEN {is_plain} THEN {cell} {readings[mark]} ELSE {cell} END"
+    return f"CASE {' '.join(branches)} END"

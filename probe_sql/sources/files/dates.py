@@ -1,4 +1,7 @@
-"""Times that a text file does not write in ISO 8601."""
+"""Times that a text file does not write in ISO 8601.
+
+DuckDB's own detection picks an order for 03/04/2026 unasked, and puts 25/04/26 in 2025.
+"""
 
 import re
 from collections.abc import Sequence
@@ -22,20 +25,25 @@ def iso_time(
     if sample and all(re.fullmatch(ISO_OR_EPOCH, cell) for cell in sample if cell):
         return None
     cell = quoted(name)
-    if order is None:
-        day_first, month_first = parsed(cell, "dmy"), parsed(cell, "mdy")
-        ((by_day, by_month, in_doubt),) = engine.fetch(
-            f"SELECT count(a), count(b), min(CASE WHEN a <> b THEN cell END) FROM (SELECT {cell} AS cell, "
-            f"{day_first} AS a, {month_first} AS b FROM (SELECT DISTINCT {cell} FROM {table.sql}))"
-        )[1]
-        if in_doubt and by_day == by_month:
-            raise InputError(
-                f'{table.label}: in {name} "{in_doubt}", the day may come first or the month. '
-                "Add --date-order dmy or --date-order mdy."
-            )
-        order = "dmy" if by_day >= by_month else "mdy"
+    order = order or order_shown(table, name, engine)
+    # A date alone stays a date, which is that day in any zone.
     length = f"CASE WHEN contains({cell}, ':') THEN 26 ELSE 10 END"
     return f"coalesce(left(CAST({parsed(cell, order)} AS VARCHAR), {length}), {cell})"
+
+
+def order_shown(table: Table, name: str, engine: Engine) -> str:
+    """The order of day and month that reads more of the column's dates."""
+    cells = f"SELECT DISTINCT {quoted(name)} AS cell FROM {table.sql}"
+    ((by_day, by_month, in_doubt),) = engine.fetch(
+        "SELECT count(dmy), count(mdy), min(cell) FILTER (dmy <> mdy) FROM "
+        f"(SELECT cell, {parsed('cell', 'dmy')} AS dmy, {parsed('cell', 'mdy')} AS mdy FROM ({cells}))"
+    )[1]
+    if in_doubt and by_day == by_month:
+        raise InputError(
+            f'{table.label}: in {name} "{in_doubt}", the day may come first or the month. '
+            "Add --date-order dmy or --date-order mdy."
+        )
+    return "dmy" if by_day >= by_month else "mdy"
 
 
 def parsed(cell: str, order: str) -> str:
