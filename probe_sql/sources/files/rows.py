@@ -18,8 +18,8 @@ Rules = list[tuple[str, str]]  # a condition on a row, and what becomes of it
 def read_csv(files: Sequence[Path], columns: Sequence[str], settings: str) -> str:
     types = ", ".join(f"{name}: 'VARCHAR'" for name in columns)
     return (
-        f"read_csv({path_list(files)}, columns = {{{types}}}, header = false, auto_detect = false, "
-        f"{settings}{partition_settings(files)})"
+        f"read_csv({path_list(files)}, header = false, auto_detect = false,\n"
+        f"  columns = {{{types}}},\n  {settings}{partition_settings(files)})"
     )
 
 
@@ -39,16 +39,22 @@ class TextFiles:
 
     def select(self) -> str:
         names = self.layout.names
-        is_spaced = self.layout.separator == SPACES and len(names) > 1
-        source, values, rules = self.spaced() if is_spaced else self.delimited()
+        if len(names) == 1:
+            source, values, rules = self.single_column()
+        elif self.layout.separator == SPACES:
+            source, values, rules = self.spaced()
+        else:
+            source, values, rules = self.delimited()
+        named = [(value, name) for value, name in zip(values, names, strict=True) if name]
         if self.layout.has_header:
             # Files that were joined end to end repeat their header.
-            same = (f"{v} = {literal(name)}" for v, name in zip(values, names, strict=True) if name)
-            rules.append((" AND ".join(same), SKIP))
-        columns = [f"{v} AS {quoted(name)}" for v, name in zip(values, names, strict=True) if name]
+            is_header = " AND ".join(f"{value} = {literal(name)}" for value, name in named)
+            rules.append((is_header, SKIP))
+        columns = [f"{value} AS {quoted(name)}" for value, name in named]
         columns += [quoted(name) for name in partition_names(self.files) if name not in names]
-        checks = " ".join(f"WHEN {condition} THEN {outcome}" for condition, outcome in rules)
-        return f"SELECT {', '.join(columns)} FROM {source} WHERE CASE {checks} ELSE true END"
+        selected = ",\n  ".join(columns)
+        checks = "".join(f"\n  WHEN {condition} THEN {outcome}" for condition, outcome in rules)
+        return f"SELECT\n  {selected}\nFROM {source}\nWHERE CASE{checks}\n  ELSE true END"
 
     def fail(self, reason: str, row: str = "''") -> str:
         return f"error({literal(f'{self.label}: {reason}')} || left({row}, 200))"
@@ -64,13 +70,14 @@ class TextFiles:
             "ELSE string_split(replace(line, chr(9), ' '), ' ') END"
         )
         # Most lines have single separators, and are spared the search for empty cells.
+        # A split by regular expression would be shorter, but takes four times as long.
         source = (
             "(SELECT *, CASE WHEN list_contains(pieces, '') "
             "THEN list_filter(pieces, lambda piece: piece <> '') ELSE pieces END AS cells "
             f"FROM (SELECT *, {pieces} AS pieces FROM {whole_lines(self.files, self.layout.skipped)}))"
         )
         rules = [
-            ("cells[1] IS NULL" + " OR cells[1] LIKE '#%'" * is_trec, SKIP),
+            ("cells[1] IS NULL OR cells[1] LIKE '#%'" if is_trec else "cells[1] IS NULL", SKIP),
             (
                 f"len(cells) {'<' if is_trec else '<>'} {width}",
                 self.fail(f"this line does not have {width} fields: ", "line"),
@@ -87,36 +94,38 @@ class TextFiles:
         return source, [f"cells[{at + 1}]" for at in range(width)], rules
 
     def delimited(self) -> tuple[str, list[str], Rules]:
-        names, separator = self.layout.names, self.layout.separator.strip(" ") or ","
-        raw = [f"c{at}" for at in range(len(names))]
-        values = [f"nullif(trim({name}), '')" for name in raw]
-        by_hand = sum(file.stat().st_size for file in self.files) < TYPED_BY_HAND
-        # An empty cell is read as '', which tells it from one that is not there.
-        source = read_csv(
-            self.files,
-            raw,
-            f"skip = {self.layout.skipped}, delim = {literal(separator)}, "
-            "quote = '\"', escape = '\"', allow_quoted_nulls = false"
-            + ", nullstr = chr(1)" * (len(names) > 1)
-            + ", null_padding = true, parallel = false" * by_hand,
-        )
-        if len(names) == 1:
-            source = (
-                "(SELECT *, count(c0) OVER (ORDER BY line_no DESC) > 0 AS inside "
-                f"FROM (SELECT *, row_number() OVER () AS line_no FROM {source}) ORDER BY line_no)"
-            )
-            reason = 'an empty line may be a missing value. Write "" for one, or remove the line.'
-            return source, values, [("NOT inside", SKIP), ("c0 IS NULL", self.fail(reason))]
+        names = self.layout.names
+        cells = [f"c{at}" for at in range(len(names))]
+        values = [f"nullif(trim({cell}), '')" for cell in cells]
+        # The first test spares most rows the second.
+        is_empty = f"{values[0]} IS NULL AND trim(concat({', '.join(cells)})) = ''"
         last = max(at for at, name in enumerate(names) if name)
-        is_empty = f"coalesce({', '.join(values)}) IS NULL"
-        miss = "a row of empty cells may be a miss. Remove it, or give each row a query id."
+        row = f"concat_ws({literal(self.layout.separator)}, {', '.join(cells)})"
         short = f"this row has under {last + 1} cells, or an open quote: "
-        rules = [(f"{is_empty} AND c1 IS NOT NULL", self.fail(miss))] * self.may_be_miss
-        rules += [
-            (is_empty, SKIP),
-            (
-                f"c{last} IS NULL",
-                self.fail(short, f"concat_ws({literal(separator)}, {', '.join(raw)})"),
-            ),
-        ]
-        return source, values, rules
+        rules = [(is_empty, SKIP), (f"c{last} IS NULL", self.fail(short, row))]
+        if self.may_be_miss:
+            miss = "a row of empty cells may be a miss. Remove it, or give each row a query id."
+            rules.insert(0, (f"{is_empty} AND c1 IS NOT NULL", self.fail(miss)))
+        # An empty cell is read as '', which tells it from one that is not there.
+        return self.csv_reader(cells, ", nullstr = chr(1)"), values, rules
+
+    def single_column(self) -> tuple[str, list[str], Rules]:
+        """Empty lines at the end are nothing, but one above a value may stand for a value."""
+        numbered = f"SELECT *, row_number() OVER () AS line_no FROM {self.csv_reader(['c0'])}"
+        source = (
+            "(SELECT *, count(c0) OVER (ORDER BY line_no DESC) > 0 AS inside "
+            f"FROM ({numbered}) ORDER BY line_no)"
+        )
+        reason = 'an empty line may be a missing value. Write "" for one, or remove the line.'
+        rules = [("NOT inside", SKIP), ("c0 IS NULL", self.fail(reason))]
+        return source, ["nullif(trim(c0), '')"], rules
+
+    def csv_reader(self, cells: Sequence[str], more_settings: str = "") -> str:
+        separator = "," if self.layout.separator == SPACES else self.layout.separator
+        settings = (
+            f"skip = {self.layout.skipped}, delim = {literal(separator)}, "
+            f"quote = '\"', escape = '\"', allow_quoted_nulls = false{more_settings}"
+        )
+        if sum(file.stat().st_size for file in self.files) < TYPED_BY_HAND:
+            settings += ", null_padding = true, parallel = false"
+        return read_csv(self.files, cells, settings)
