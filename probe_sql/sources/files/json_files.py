@@ -15,6 +15,8 @@ from probe_sql.sources.tables import Table, folded
 
 # A whole file may be one object.
 LARGEST_OBJECT = 2_000_000_000
+# Each of PROBE-Web's ranks is [[head, relation, tail], side, rank].
+PROBE_WEB = {"head": "[0][0]", "relation": "[0][1]", "tail": "[0][2]", "side": "[1]", "rank": "[2]"}
 # DuckDB would give these types to text, and they would not print it back as it was written.
 NOT_AS_WRITTEN = re.compile(
     r'("(?:[^"]|"")*")|(?<![^ (])(?:UUID|DATE|TIME(?:STAMP)?(?: WITH TIME ZONE)?|JSON|HUGEINT)(?=[,)\[]|$)'
@@ -31,14 +33,7 @@ def open_json(table: Table, files: list[Path], reading: Reading, engine: Engine)
     )
     keys = is_single and nested_keys(objects, engine)
     if re.match(rb"[^\[{]*\[\s*\[\s*\[", start):
-        fields = {
-            "head": "[0][0]",
-            "relation": "[0][1]",
-            "tail": "[0][2]",
-            "side": "[1]",
-            "rank": "[2]",
-        }
-        columns = ", ".join(f"json ->> '${path}' AS {name}" for name, path in fields.items())
+        columns = ", ".join(f"json ->> '${path}' AS {name}" for name, path in PROBE_WEB.items())
         table.sql = f"(SELECT {columns} FROM {objects})"
     elif not keys:
         table.sql = records(files, table, engine)

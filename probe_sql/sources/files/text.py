@@ -23,33 +23,28 @@ def open_text(table: Table, files: Mapping[Path, Path], reading: Reading, engine
     groups: dict[Layout, list[Path]] = defaultdict(list)
     sample: list[list[str]] = []
     for path, file in files.items():
-        first_lines = engine.fetch(f"SELECT line FROM {whole_lines([file])} LIMIT {SAMPLE_LINES}")[
-            1
-        ]
-        lines = [(line or "").lstrip("\ufeff") for (line,) in first_lines]
+        lines = first_lines(file, engine)
         layout = find_layout(lines, reading, str(path))
-        if groups and set(layout.names) != set((first := next(iter(groups))).names):
+        if not groups:
+            first, first_path = layout, path
+            sample = [cells(line, layout.separator) for line in lines[layout.skipped :]]
+        elif set(layout.names) != set(first.names):
             raise InputError(
                 f"{path} has the columns {', '.join(layout.names)}, "
-                f"but {next(iter(files))} has {', '.join(first.names)}."
+                f"but {first_path} has {', '.join(first.names)}."
             )
-        if not groups:
-            sample = [cells(line, layout.separator) for line in lines[layout.skipped :]]
         groups[layout].append(file)
-        for title in list(filter(is_filled, lines[: max(layout.skipped - 1, 0)]))[:1]:
+        above_header = lines[: layout.skipped][:-1]
+        if title := next(filter(is_filled, above_header), None):
             table.notes.append(f'{path}: skipped what is above the header: "{shortened(title)}"')
 
-    first = next(iter(groups))
     tag = None
     if first.is_trec:
         table.notes.append(f"{table.label}: read as TREC")
         if first.names == TREC_RUN and not {"run", "rankings.run"} & reading.mapping.keys():
             tag = next(row for row in sample if row and not row[0].startswith("#"))[5]
     # Where a rank may stand alone in its row, a row with nothing in it may be a miss.
-    may_be_miss = reading.option == "ranks" and any(
-        len(filled := list(filter(None, row))) == 1 and NUMBER.fullmatch(filled[0])
-        for row in sample
-    )
+    may_be_miss = reading.option == "ranks" and any(map(is_lone_number, sample))
     selects = [
         TextFiles(layout, group, table.label, tag, may_be_miss).select()
         for layout, group in groups.items()
@@ -64,3 +59,13 @@ def open_text(table: Table, files: Mapping[Path, Path], reading: Reading, engine
     separator = None if first.is_trec else first.separator
     table.typed = partial(typed, samples, separator, reading, engine)
     return table
+
+
+def first_lines(file: Path, engine: Engine) -> list[str]:
+    _, rows = engine.fetch(f"SELECT line FROM {whole_lines([file])} LIMIT {SAMPLE_LINES}")
+    return [(line or "").lstrip("\ufeff") for (line,) in rows]
+
+
+def is_lone_number(row: list[str]) -> bool:
+    filled = [cell for cell in row if cell]
+    return len(filled) == 1 and bool(NUMBER.fullmatch(filled[0]))
