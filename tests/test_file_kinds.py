@@ -222,3 +222,8 @@ def test_a_wrong_encoding_names_its_flag(cli, encoding):
     files = {"log.csv": "qid,item,rank,clicked\n1,é,2,1\n"}
     outcome = cli(f"run --rankings log.csv --encoding {encoding}", files)
     assert outcome.refuses("log.csv", encoding, "--encoding")
+
+
+@pytest.mark.parametrize("content", ["", "\n"])
+def test_empty_json_has_no_rows(cli, content):
+    assert cli("run --rankings log.jsonl", {"log.jsonl": content}).refuses("log.jsonl", "no rows")

@@ -24,6 +24,8 @@ NOT_AS_WRITTEN = re.compile(
 
 
 def open_json(table: Table, files: list[Path], reading: Reading, engine: Engine) -> Table:
+    if not any(start_of(file, 1 << 16).strip() for file in files):
+        raise InputError(f"{table.label}: no rows.")
     start = start_of(files[0], 1 << 16)
     # A file of several lines that each are an object is no single object.
     is_single = not re.search(rb"\}\s*\n\s*\{", start) and re.match(rb"[^\[{]*\{", start)
