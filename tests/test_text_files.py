@@ -164,3 +164,12 @@ def test_between_tabs_a_space_is_part_of_an_id(read):
 
 def test_ratings_with_a_timestamp_are_not_taken_for_trec(read):
     assert read(truth="196\t242\t3\t881250949\n").refuses("add a header")
+
+
+def test_a_title_of_three_words_is_not_taken_for_a_triple(cli):
+    ranks = {"r.csv": "head,relation,tail,side,rank\nhead,part_of,body,tail,2\n"}
+    command = "run --ranks r.csv --train t.txt -m probe(alpha=-1) --format csv"
+    triples = "head\tpart_of\tbody\ntail\tpart_of\tdog\n"
+    titled = {"t.txt": "My training triples\n" + triples}
+    assert cli(command, ranks | titled).refuses("My training triples", "title")
+    assert cli(command, {"t.txt": triples.replace("\t", " ")}).gives(2 / 3)

@@ -69,6 +69,8 @@ def find_layout(lines: Sequence[str], reading: Reading, label: str) -> Layout:
     if fit(best)[0] < len(roles.REQUIRED[reading.option]):
         first = next((line for _, line in filled if not line.lstrip().startswith("#")), "")
         if layout := headerless(first, reading.option):
+            if layout == Layout(SPACES, tuple(roles.TRIPLE)):
+                refuse_title_as_triple([line for _, line in filled], label)
             return layout
         if roles.REQUIRED[reading.option] == roles.TRIPLE:
             # An entity may well be called "head", so only the first line can be a graph's header.
@@ -82,6 +84,16 @@ def find_layout(lines: Sequence[str], reading: Reading, label: str) -> Layout:
             "but stands above the header. Move the header to the top."
         )
     return Layout(separator, tuple(names), at + 1, has_header=True)
+
+
+def refuse_title_as_triple(lines: Sequence[str], label: str) -> None:
+    """A title of three words would pass for a triple, and add two entities to the graph."""
+    first, *rest = lines
+    if "\t" not in first and rest and all(line.count("\t") == 2 for line in rest):
+        raise InputError(
+            f'{label}: "{shortened(first)}" may be a title or a triple. '
+            "Remove it, or separate it with tabs like the lines below."
+        )
 
 
 def headerless(line: str, option: str) -> Layout | None:
