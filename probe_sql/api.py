@@ -21,7 +21,7 @@ def evaluate(template: str | PathLike[str] | None = None, /, **options: Any) -> 
     """Compute metrics, or run `template`: a SQL file that calls the macros."""
     from probe_sql.commands.run import run
 
-    return computed("evaluate", partial(run, template), options)
+    return computed("evaluate", partial(run, template), options, template)
 
 
 @with_keywords
@@ -29,7 +29,7 @@ def compile(template: str | PathLike[str] | None = None, /, **options: Any) -> s
     """The SQL that `evaluate` would run."""
     from probe_sql.commands.run import compile
 
-    settings = settings_for("compile", options)
+    settings = settings_for("compile", options, template)
     sql = compile(template, settings)
     if "output" in settings:
         with formats.destination(settings["output"]) as stream:
@@ -97,9 +97,14 @@ def metrics(**options: Any) -> Result:
     return computed("metrics", metrics, options)
 
 
-def computed(command: str, work: Callable[[Settings], Result], asked: Mapping[str, Any]) -> Result:
+def computed(
+    command: str,
+    work: Callable[[Settings], Result],
+    asked: Mapping[str, Any],
+    template: object = None,
+) -> Result:
     """Only a keyword writes a file: a call in a notebook must not replace what probe.toml names."""
-    settings = settings_for(command, asked)
+    settings = settings_for(command, asked, template)
     for name in (name for name in settings if not OPTIONS[name].in_python and asked.get(name)):
         raise InputError(f"{name} is only for the command line.")
     if asked.get("format") and not asked.get("output"):

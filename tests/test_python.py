@@ -108,3 +108,21 @@ def test_compiled_without_types_a_float_id_still_equals_its_integer(connection):
     connection.execute("CREATE TABLE truth AS SELECT 1 query_id, 7 item_id, 1 grade")
     (row,) = compiled(connection, rankings="lists", relevance="truth", metrics="mrr")
     assert row["value"] == 1
+
+
+def test_a_result_is_a_mapping_and_shows_its_notes():
+    truth = {"q": ["a"], "unanswered": ["b"]}
+    result = probe_sql.evaluate(rankings={"q": ["a"]}, relevance=truth, metrics="nDCG@10")
+    assert result["nDCG@10"] == 0.5
+    assert "ndcg@10" in result
+    assert "map" not in result
+    assert dict(result) == {"ndcg@10": 0.5}
+    assert "no list, scored 0: 1" in result.notes[-1]
+    assert result.notes[-1] in repr(result)
+    assert result.notes[-1] in result._repr_html_()
+
+
+def test_a_metric_is_found_by_the_name_that_it_was_asked_for():
+    result = probe_sql.evaluate(ranks={"rank": [1, 3]}, candidates=3, metrics=["hits@1", "probe"])
+    assert list(result) == ["hit_rate@1", "probe(alpha=1,beta=0)"]
+    assert result["hits@1"] == result["probe"] == 0.5

@@ -125,3 +125,18 @@ def test_events_other_than_clicks(run):
     tables = {"lists": ranked(r1="a b"), "truth": truth}
     assert run(CLICKS + "-m mrr", **tables).refuses("action_name", "hover", "-c grade=")
     assert run(CLICKS + "-m mrr -c \"grade=action_name = 'click'\"", **tables).gives(0.5)
+
+
+def test_a_query_that_a_run_skipped_keeps_the_slice_and_weight_that_the_others_give_it(run):
+    lists = table(RUNS + " lang freq", "a,q1,x,1,de,5 a,q2,x,1,en,3 a,q3,x,1,en,1 b,q3,x,1,en,1")
+    outcome = run(
+        JUDGED + "-m mrr --by lang -c weight=freq",
+        lists=lists,
+        truth=judged(q1="x", q2="x", q3="x"),
+    )
+    assert outcome.by("run", "lang") == {
+        ("a", "de"): 1,
+        ("a", "en"): 1,
+        ("b", "de"): 0,
+        ("b", "en"): 0.25,
+    }

@@ -2,6 +2,7 @@
 
 import re
 
+import duckdb
 import pytest
 import sqlglot
 from sqlglot import exp
@@ -100,12 +101,22 @@ def test_every_division_and_average_is_on_doubles(dialect):
         assert rounded_operations(statement(dialect, *job), dialect) == []
 
 
-def test_the_calculation_alone_is_short_and_says_what_it_assumes(cli):
-    sql = cli("compile --rankings log -m mrr@10 --no-checks").out
+@pytest.mark.parametrize("source", ["log", "fixtures/clicks.csv"])
+def test_the_calculation_alone_is_short_and_says_what_it_assumes(cli, source):
+    sql = cli(f"compile --rankings {source} -m mrr@10 --no-checks").out
     assert sql.startswith("-- Nothing is checked. This assumes that")
     assert "problem" not in sql
     assert len([line for line in sql.splitlines() if not line.strip().startswith("--")]) <= 40
     assert cli("compile --rankings log --no-checks --max-bad 0.1").refuses("needs the checks")
+
+
+@pytest.mark.parametrize(
+    "text", ["q,a,1,0\nq,b,2,1", "q, a,1,0\n\nq ,b,2,1", 'q,a,1,0\nq,b,2,"0,5"']
+)
+def test_the_calculation_alone_reads_a_file_that_needs_mending(cli, text):
+    files = {"log.csv": f"qid,item,rank,clicked\n{text}\n"}
+    sql = cli("compile --rankings log.csv -m mrr --no-checks", files).out
+    assert duckdb.connect().execute(sql).fetchall() == [("log.csv", "mrr", 0.5, 1)]
 
 
 LOG = table(

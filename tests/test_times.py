@@ -130,6 +130,15 @@ def test_the_latest_ranks_by_day(run):
     assert outcome.by("period") == {"2026-03-02": 0.5, "2026-03-03": 0.25}
 
 
+def test_the_latest_ranks_on_a_graph_count_the_earlier_ones_as_facts(run):
+    ranks = table(
+        "head relation tail side rank ts", "a,r,c,tail,1,2026-03-01 a,r,d,tail,2,2026-03-02"
+    )
+    train = table("head relation tail", "a,s,b")
+    flags = "--ranks {ranks} --train {train} -m probe(alpha=-1) --last 1"
+    assert run(flags, ranks=ranks, train=train).gives((3 - 2) / (3 - 1))
+
+
 def test_since_drops_earlier_clicks_and_until_keeps_later_ones(run):
     lists = table("query_id item_id rank ts", "q,a,1,2026-03-02 q,b,2,2026-03-02")
     clicks = table("query_id item_id ts", "q,a,2026-02-28 q,b,2026-03-09")

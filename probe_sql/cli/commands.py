@@ -54,7 +54,7 @@ def guarded(handler: Handler, function: str, debug: bool, **flags: Any) -> None:
     template = [flags.pop("template")] if "template" in flags else []
     try:
         asked = {name: value for name, value in flags.items() if value != ()}
-        handler(*template, settings_for(function, asked))
+        handler(*template, settings_for(function, asked, *template))
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:

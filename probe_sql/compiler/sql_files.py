@@ -26,9 +26,9 @@ def rendered(path: Path, settings: Settings, session: Session) -> tuple[str, lis
     sandboxed = Session(session.engine, templates.package, session.sources)
 
     def planned_macro(command: str, select: str, /, **arguments: Any) -> str:
-        own = settings_for(command, arguments | {"config": None})
         for name in sorted(arguments.keys() & OF_THE_COMMAND):
             raise InputError(f"{name} is an option of the command, and not of a macro.")
+        own = settings_for(command, arguments)
         session.sources.opened.clear()  # another call may read the same file another way
         planned = plan(select, only(settings, *PASSED_ON) | own, sandboxed)
         notes.extend(note for note in planned.notes if note not in notes)

@@ -15,7 +15,7 @@ Settings = Mapping[str, Any]
 OF_OTHER_OUTPUT = {"compile", "report", "metrics"}
 
 
-def settings_for(command: str, asked: Mapping[str, Any]) -> dict[str, Any]:
+def settings_for(command: str, asked: Mapping[str, Any], template: object = None) -> dict[str, Any]:
     """The file serves all commands, and each takes from it what it has an option for."""
     own = options_of(command)
     for name, value in asked.items():
@@ -29,6 +29,8 @@ def settings_for(command: str, asked: Mapping[str, Any]) -> dict[str, Any]:
         from_file = checked(config_file.load(path), OPTIONS, f"{path}: ")
         usable = own.keys() - ({"output"} if command in OF_OTHER_OUTPUT else set())
         merged = over(settings, {name: from_file[name] for name in from_file if name in usable})
+    if settings.get("vars") and template is None:
+        raise InputError("--var does nothing without a SQL file.")
     for option in (own[name] for name in settings):
         if option.needs and option.needs not in merged:
             raise InputError(f"{option.flag} does nothing without {OPTIONS[option.needs].flag}.")

@@ -10,7 +10,7 @@ from typing import Any
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError, shortened
 from probe_sql.options.kinds import listed
-from probe_sql.options.settings import Settings
+from probe_sql.options.settings import Settings, setting
 from probe_sql.sources import files, frames, roles
 from probe_sql.sources.files.copies import Copies
 from probe_sql.sources.tables import Table
@@ -62,6 +62,7 @@ class Opener:
                 listed(settings.get("encoding")),
                 settings.get("decimal"),
                 settings.get("date_order"),
+                setting(settings, "checks"),
             )
             # The source is kept too, so that no other object can take its id.
             self.opened[key] = source, self.table_of(source, reading, where)

@@ -19,6 +19,7 @@ class Reading:
     encodings: Sequence[str] = ()
     decimal: str | None = None
     date_order: str | None = None
+    checks: bool = True
 
     def known_names(self) -> set[str]:
         """The names, folded, that a header may be recognised by."""

@@ -23,6 +23,12 @@ def read_csv(files: Sequence[Path], columns: Sequence[str], settings: str) -> st
     )
 
 
+def plain_reader(layout: Layout, files: Sequence[Path]) -> str:
+    """For SQL with no checks, which takes the files for tidy."""
+    settings = f"header = true, delim = {literal(layout.separator)}, all_varchar = true"
+    return f"read_csv({path_list(files)}, {settings}{partition_settings(files)})"
+
+
 def whole_lines(files: Sequence[Path], skipped: int = 0) -> str:
     settings = f"skip = {skipped}, delim = chr(1), quote = '', escape = '', strict_mode = false"
     settings += ", max_line_size = 2000000, buffer_size = 4000000"  # fresh memory is slow to touch

@@ -1,5 +1,6 @@
 """Opens text files as one table of text: every cell as written, less the spaces around it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,7 +13,7 @@ from probe_sql.errors import InputError, shortened
 from probe_sql.sources.files.cell_types import typed
 from probe_sql.sources.files.layout import NUMBER, TREC_RUN, Layout, cells, find_layout, is_filled
 from probe_sql.sources.files.reading import Reading
-from probe_sql.sources.files.rows import TextFiles, whole_lines
+from probe_sql.sources.files.rows import TextFiles, plain_reader, whole_lines
 from probe_sql.sources.tables import Table
 
 SAMPLE_LINES = 1000
@@ -28,6 +29,7 @@ def open_text(table: Table, files: Mapping[Path, Path], reading: Reading, engine
         if not groups:
             first, first_path = layout, path
             sample = [cells(line, layout.separator) for line in lines[layout.skipped :]]
+            is_plain = not reading.checks and is_tidy(layout, lines)
         elif set(layout.names) != set(first.names):
             raise InputError(
                 f"{path} has the columns {', '.join(layout.names)}, "
@@ -49,14 +51,16 @@ def open_text(table: Table, files: Mapping[Path, Path], reading: Reading, engine
         TextFiles(layout, group, table.label, tag, may_be_miss).select()
         for layout, group in groups.items()
     ]
-    table = replace(
-        table,
-        sql="(" + "\nUNION ALL BY NAME ".join(selects) + ")",
-        positional=not first.has_header,
+    is_plain = is_plain and len(groups) == 1
+    sql = (
+        plain_reader(first, groups[first])
+        if is_plain
+        else "(" + "\nUNION ALL BY NAME ".join(selects) + ")"
     )
+    table = replace(table, sql=sql, positional=not first.has_header)
     table.columns = engine.describe(table)
     samples = dict(zip(first.names, zip_longest(*sample, fillvalue=""), strict=False))
-    separator = None if first.is_trec else first.separator
+    separator = None if first.is_trec or is_plain else first.separator
     table.typed = partial(typed, samples, separator, reading, engine)
     return table
 
@@ -64,6 +68,17 @@ def open_text(table: Table, files: Mapping[Path, Path], reading: Reading, engine
 def first_lines(file: Path, engine: Engine) -> list[str]:
     _, rows = engine.fetch(f"SELECT line FROM {whole_lines([file])} LIMIT {SAMPLE_LINES}")
     return [(line or "").lstrip("\ufeff") for (line,) in rows]
+
+
+def is_tidy(layout: Layout, lines: list[str]) -> bool:
+    """Whether these lines need none of our mending: no title, padding, quotes or odd rows."""
+    header, *rows = (line.split(layout.separator) for line in lines)
+    return (
+        layout.separator in ",\t"
+        and tuple(header) == layout.names
+        and all(len(row) == len(header) and any(row) and row != header for row in rows)
+        and not any(re.search(r'^\s|\s$|[",]', cell) for row in rows for cell in row)
+    )
 
 
 def is_lone_number(row: list[str]) -> bool:

@@ -99,7 +99,7 @@ CROSS JOIN judged_items AS j
 {% macro unchecked(job) %}
   {% set rows = 'that each list has one item at a position and one value of a slice' if job.shape == 'rankings' else 'that no rank is beyond its candidates' %}
   {{ return([
-    'Nothing is checked. This assumes that every id and number is there and can be read, that ranks start at ' ~ job.options.first_rank ~ ',',
+    'Nothing is checked. This assumes that every row is whole and can be read as it stands, that ranks start at ' ~ job.options.first_rank ~ ',',
     rows ~ (', and that the sources spell their ids alike.' if probe_sql.tables_read(job)[1:] else '.'),
   ]) }}
 {% endmacro %}

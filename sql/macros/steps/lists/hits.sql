@@ -58,7 +58,7 @@
     {% endif %}
   {% endset %}
   {% call probe_sql.step(job, 'hits' ~ view.suffix, 'What the metrics read: a row for each judged item.') %}
-  SELECT {{ probe_sql.carry('t', list + ['item_id', 'grade']) }}{{ position }} AS position, {{ probe_sql.carry('t', job.lists.attributes) }}{{ relevant }} AS relevant{{ probe_sql.more(needed) }}
+  SELECT {{ probe_sql.carry('t', list + ['item_id', 'grade']) }}{{ position ~ ' AS position' if view.cut else probe_sql.pick('t', ['position']) }}, {{ probe_sql.carry('t', job.lists.attributes) }}{{ relevant }} AS relevant{{ probe_sql.more(needed) }}
   FROM placed AS t
     {% if 'freshness' in needs %}
   LEFT JOIN items AS i ON i.item_id = t.item_id

@@ -42,7 +42,7 @@
   {% set run, triple = job.key.run, ['head', 'relation', 'tail'] %}
   {% call probe_sql.step(job, 'new_facts', "A run's own triples are facts too, for that run alone.") %}
   SELECT DISTINCT {{ probe_sql.pick('r', run + triple) }}
-  FROM rank_rows AS r
+  FROM {{ 'dated_rows' if job.filters.last else 'rank_rows' }} AS r
   LEFT JOIN facts AS f ON {{ probe_sql.same('f', 'r', triple) }}
   WHERE f.head IS NULL{% if job.checks %} AND r.problem IS NULL{% endif %}
   {% endcall %}
