@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from probe_sql import api
+from probe_sql.compiler.macros import metric_files
 from probe_sql.options import kinds
 from probe_sql.options.option import Option
 from probe_sql.options.table import MACRO_OPTIONS, OPTIONS
@@ -34,7 +35,7 @@ from probe_sql.result import Result as Result
 def for_macros(option: Option) -> dict[str, Any]:
     row = {
         "default": option.default,
-        "choices": [True, False] if option.kind is kinds.SWITCH else option.choices or None,
+        "choices": option.choices or None,
         "range": None if option.minimum is None else [option.minimum, option.maximum],
         "is_whole": option.kind is kinds.WHOLE or None,
         "commands": sorted(option.commands & {"compile", "compare"}),
@@ -50,8 +51,9 @@ def as_macro(name: str, table: dict[str, Any]) -> str:
 def plan_tables() -> str:
     options = {name: for_macros(OPTIONS[name]) for name in MACRO_OPTIONS}
     return (
-        "{# Written by `python -m scripts.generate`, from options/table.py and sources/roles.py. #}\n"
-        f"{as_macro('option_table', options)}\n{as_macro('role_table', ROLES)}"
+        "{# Written by `python -m scripts.generate`, from the options, the roles and metrics/. #}\n"
+        f"{as_macro('option_table', options)}\n{as_macro('role_table', ROLES)}\n"
+        f"{{% macro built_in_metrics() %}}{{{{ return({list(metric_files())}) }}}}{{% endmacro %}}\n"
     )
 
 

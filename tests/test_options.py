@@ -116,7 +116,7 @@ def test_adding_an_option_is_one_row(cli, folder):
         ({"columns": {"rank": ["a", "b"]}}, "one column"),
         ({"relevence": "truth"}, "Did you mean relevance?"),
         ({"baseline": "a"}, "no option baseline"),
-        ({"per_query": "false"}, "true, false"),
+        ({"per_query": "false"}, "true or false"),
         ({"last": 2.5}, "whole number"),
         ({"rankings": ["log", "log"]}, "Two runs are named log"),
     ],

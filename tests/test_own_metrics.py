@@ -19,6 +19,8 @@ OWN = {
     "before": "numerator='SUM(CASE WHEN h.position > 0 THEN h.x END)', above={'x': 't.grade + 1'}",
     "twice": "numerator='SUM(CASE WHEN h.position > 0 THEN h.x END)', above={'x': 't.grade * 2'}",
     "length": "numerator='COUNT(*) + MAX(s.popularity)', over='shown'",
+    "careless": "numerator='SUM(h.x) + COUNT(h.position)', above={'x': 't.grade + 1'}, needs=[]",
+    "top": "numerator='COUNT(*)', over='shown', needs=[]",
     "strict_map": "numerator='SUM(CASE WHEN ' ~ probe_sql.is_hit(k) ~ ' THEN h.hit_number / h.position END)"
     " / NULLIF(MAX(h.relevant_count), 0)', needs=['hit_number', 'relevant_count'], min_grade=2",
 }
@@ -65,6 +67,23 @@ def test_a_need_that_does_not_exist_or_cannot_be_met(cli):
     assert cli(command, {"macros/mine.sql": text.replace("NEED", "freshness")}).refuses("--items")
 
 
+def test_a_column_that_a_metric_was_not_given_is_explained(cli):
+    text = "{% macro mine() %}{{ return(probe_sql.define_metric('mine', none, ARGUMENTS)) }}{% endmacro %}"
+    command = "run --rankings fixtures/clicks.csv -m mine"
+    for arguments, words in [
+        ("'MAX(h.hit_number)', needs=[]", "mine must name it in its needs"),
+        ("'MAX(h.freshness)'", "mine needs --items"),
+    ]:
+        assert cli(command, {"macros/mine.sql": text.replace("ARGUMENTS", arguments)}).refuses(
+            words
+        )
+
+
+def test_ranks_are_cut_at_a_metrics_own_k_as_lists_are(run):
+    flags = "--ranks {ranks} -m careless@2 -m mrr -m careless@4 -m careless"
+    assert run(flags, ranks=table("rank", "1 3 5")).gives(1 / 3, 23 / 45, 2 / 3, 1)
+
+
 def test_a_row_that_one_metric_cannot_score_stays_in_the_others(run):
     ranks = table("rank candidates", "1,10 4,10 ,10 20,10")
     flags = (
@@ -100,7 +119,9 @@ def lists_job(rng, shape):
 
 def ranks_job(rng):
     rows = [[rng.choice([None, 1, 1, 2.5, 7, 30]), rng.choice([1, 20, 50, 50])] for _ in range(60)]
-    names = "mrr hit_rate@3 ndcg@5 err map mean_rank geometric_mean_rank amri found before twice"
+    names = (
+        "mrr hit_rate@3 ndcg@5 err map mean_rank geometric_mean_rank amri found@2 before careless@7"
+    )
     names += " probe probe(scale=false)"
     return (
         "--ranks {ranks} --max-bad 0.9",

@@ -39,7 +39,7 @@ class Command(click.Command):
         topics = {option.name: topic for topic, options in TOPICS.items() for option in options}
         sections: dict[str, list[tuple[str, str]]] = {}
         for flag in self.get_params(context):
-            if record := flag.get_help_record(context):
+            if isinstance(flag, click.Option) and (record := flag.get_help_record(context)):
                 sections.setdefault(topics.get(str(flag.name), "Command"), []).append(record)
         for topic, records in sections.items():
             with formatter.section(topic):

@@ -1,6 +1,6 @@
 """Runs a job's statement, and refuses if its rows report a problem."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -58,7 +58,11 @@ class Fetched:
 def fetch_job(planned: Plan, session: Session) -> Fetched:
     job = planned.job
     sql = session.macros.statement(job)
-    columns, rows = session.engine.fetch(sql)
+    try:
+        columns, rows = session.engine.fetch(sql)
+    except InputError as error:
+        error.args = ("\n".join([str(error), *unmet_needs(job, str(error), session)]),)
+        raise
     if first_problem(rows) and any(column_of("nothing_hit", columns, rows)):
         check_items_match(job, session)
         sql = session.macros.statement({**job, "items_match": True})
@@ -69,6 +73,15 @@ def fetch_job(planned: Plan, session: Session) -> Fetched:
     slices = {piece["name"].lower(): piece["name"] for piece in job["slices"]}
     columns = [slices.get(name.lower(), name.lower()) for name in columns]
     return Fetched(sql, columns, rows, job["metrics"], planned.notes)
+
+
+def unmet_needs(job: Mapping[str, Any], error: str, session: Session) -> Iterator[str]:
+    """Why a metric of the user's may have lacked the column that the engine's error names."""
+    for metric in (one for one in job["aggregates"] if not one["is_built_in"]):
+        for need in session.macros.needs_over(metric["over"]):
+            if need not in metric["needs"] and need in error.lower().partition("\n")[0]:
+                reason = metric["obstacles"].get(need, "must name it in its needs.")
+                yield f"To read {need}, {metric['name']} {reason}"
 
 
 def column_of(name: str, columns: list[str], rows: Rows) -> list[Any]:

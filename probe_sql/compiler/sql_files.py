@@ -1,15 +1,18 @@
 """Renders the analyst's own SQL file."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from probe_sql.compiler.metric_choice import DIALS
 from probe_sql.compiler.planning import plan
 from probe_sql.compiler.session import Session
 from probe_sql.compiler.templates import UserTemplates
 from probe_sql.errors import InputError
+from probe_sql.options.kinds import listed
 from probe_sql.options.settings import Settings, only, settings_for
-from probe_sql.options.table import names_under
+from probe_sql.options.table import OPTIONS, names_under, options_of
 
 OF_THE_COMMAND = names_under("Engine", "Command") | {"macros", "watch", "split", "max_drop"}
 # The command's, which every macro call of the file gets unless it has its own.
@@ -28,7 +31,13 @@ def rendered(path: Path, settings: Settings, session: Session) -> tuple[str, lis
     def planned_macro(command: str, select: str, /, **arguments: Any) -> str:
         for name in sorted(arguments.keys() & OF_THE_COMMAND):
             raise InputError(f"{name} is an option of the command, and not of a macro.")
+        for name in sorted(arguments.keys() & OPTIONS.keys() - options_of(command).keys()):
+            raise InputError(f"This macro has no option {name}.")
         own = settings_for(command, arguments)
+        if own.keys() & DIALS and any(
+            isinstance(one, Mapping) for one in listed(own.get("metrics"))
+        ):
+            raise InputError("Give k, alpha and beta to each metric, as in probe_sql.mrr(k=10).")
         session.sources.opened.clear()  # another call may read the same file another way
         planned = plan(select, only(settings, *PASSED_ON) | own, sandboxed)
         notes.extend(note for note in planned.notes if note not in notes)

@@ -39,6 +39,7 @@ class Report:
 
     @property
     def notes(self) -> list[str]:
+        """What the command prints on standard error."""
         return self.facts.notes + [f"left out: {text}" for text in self.facts.left_out]
 
     @property
@@ -105,6 +106,7 @@ class Report:
 
     @cached_property
     def html(self) -> str:
+        """The whole page, which needs no other file."""
         facts = self.facts
         jinja = jinja2.Environment(
             loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -131,6 +133,7 @@ class Report:
         )
 
     def save(self, path: str | Path) -> None:
+        """Write the page, whole or not at all."""
         with destination(path) as stream:
             stream.write(self.html)
 

@@ -5,7 +5,7 @@
     parameters       each name, as (value, default)
     over             'hits' (steps/lists/hits.sql, aliased h), or 'shown' (steps/items/shown.sql, aliased s)
     needs            what it reads of that step beyond the columns that are always there: see plan/needs.sql.
-                     Left out, the metric gets all that the input can give, cut at its own k.
+                     Left out, the metric gets all that the input can give.
     min_grade        the lowest grade that is relevant to this metric, in place of --min-grade
     above            more columns of `hits`: each sums its expression, on t, over the judged items shown higher
     ungraded         a cheaper numerator, without ideal_position, for when every grade is known to be 0 or 1
@@ -30,6 +30,7 @@
     'name': probe_sql.metric_name(name, k, parameters), 'k': k, 'over': over,
     'numerator': numerator | trim, 'denominator': denominator | trim if denominator else none,
     'needs': none if needs is none else probe_sql.listed(needs), 'min_grade': min_grade,
+    'is_built_in': name in probe_sql.built_in_metrics(),
     'above': above, 'ungraded': ungraded | trim if ungraded else none, 'max_grade': max_grade, 'refuses_misses': refuses_misses,
     'lower_is_better': lower_is_better, 'unbounded': not bounded, 'exponential': exponential,
   }) }}

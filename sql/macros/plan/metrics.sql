@@ -49,11 +49,11 @@
     {% do fitted.update(weights='entity') %}
   {% elif metric.over in ('hits', 'shown') %}
     {% do fitted.update(
-      is_declared=metric.needs is not none,
+      obstacles=obstacles,
       needs=probe_sql.needs_over(metric.over) | reject('in', obstacles) | list if metric.needs is none else metric.needs,
       leaves_out='> 0' if metric.over == 'shown' and metric.denominator else none) %}
     {% if metric.ungraded and probe_sql.is_ungraded(job) %}
-      {% do fitted.update(numerator=metric.ungraded, needs=fitted.needs | reject('eq', 'ideal_position' if fitted.is_declared else '') | list) %}
+      {% do fitted.update(numerator=metric.ungraded, needs=fitted.needs | reject('eq', 'ideal_position' if metric.needs else '') | list) %}
     {% endif %}
     {% if job.options.max_bad %}{% do fitted.update(probe_sql.without_unscorable(fitted)) %}{% endif %}
   {% endif %}

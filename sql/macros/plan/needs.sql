@@ -30,7 +30,8 @@
         'does not split by the popularity of the relevant items (--by popularity).')) %}
     {% endif %}
   {% else %}
-    {% do found.update(dict.fromkeys(['whole_lists', 'own_relevance', 'freshness'] + of_nonrelevant, 'needs whole lists (--rankings).')) %}
+    {% do found.update(dict.fromkeys(['whole_lists', 'freshness'] + of_nonrelevant, 'needs whole lists (--rankings).')) %}
+    {% do found.update(own_relevance='has a min_grade, and ranks have no grades.') %}
     {% do found.update(last_position='needs the length of a list: give --rankings, or a cutoff such as @10 in its place.') %}
     {% if not probe_sql.candidates_from(job) %}
       {% do found.update(candidates='needs the number of candidates: give --candidates N, a candidates column, --graph, --items or --popularity.') %}
@@ -71,44 +72,56 @@
   {% set cutoffs = job.metrics | map(attribute='k') | list %}
   {% set shown_cutoffs = (job.over.shown + job.over.catalogue) | map(attribute='k') | list %}
   {% set depth = none if job.over.predictions or none in cutoffs else cutoffs | max %}
+  {% set shown_depth = none if none in shown_cutoffs or not shown_cutoffs else shown_cutoffs | max %}
+  {% set with_unclicked = [] %}
+  {% for metric in job.aggregates if probe_sql.needs_unclicked(metric, job.options.min_grade) %}{% do with_unclicked.append(metric) %}{% endfor %}
+  {% set unclicked = with_unclicked | length > 0 or job.options.min_grade == 0 %}
   {{ return({
     'columns': columns,
-    'unclicked': columns | select('in', ['nonrelevant', 'nonrelevant_above', 'nonrelevant_count', 'grade']) | list | length > 0
-      or 0 in [job.options.min_grade] + job.aggregates | map(attribute='min_grade') | list,
+    'unclicked': unclicked,
     'depth': depth,
     'shown': shown_cutoffs | length > 0,
-    'shown_depth': none if none in shown_cutoffs or not shown_cutoffs else shown_cutoffs | max,
+    'shown_depth': shown_depth,
     'max_grade': job.aggregates | map(attribute='max_grade') | reject('none') | min | default(none),
     'every_rank': job.aggregates | selectattr('refuses_misses') | map(attribute='name') | list,
-    'views': probe_sql.plan_views(job, depth),
+    'views': probe_sql.plan_views(job, {'hits': depth, 'shown': shown_depth}, unclicked),
   }) }}
 {% endmacro %}
 
+{% macro needs_unclicked(metric, min_grade) %}
+  {{ return(metric.needs | select('in', ['nonrelevant', 'nonrelevant_above', 'nonrelevant_count', 'grade']) | list | length > 0
+    or 0 in (min_grade, metric.min_grade)) }}
+{% endmacro %}
+
 {#
-  A view is `hits` or `shown` as some metrics see it, with the step that scores them. Most share the first.
-  A metric gets another if it has its own min_grade, if its `above` clashes with another's, or if it
-  declares no needs and so must see the lists cut at its own k, whatever the others look at.
+  A view is `hits` or `shown` as some metrics see it, with the step that scores them. The built-in
+  metrics apply their own k and relevance, and so share the first. Any other sees just what it
+  would see alone: the lists cut at its k, and unclicked rows only if it needs them. A min_grade,
+  or an `above` that clashes with another's, makes a view too.
 #}
-{% macro plan_views(job, depth) %}
-  {% set views = [{'over': 'hits', 'min_grade': job.options.min_grade, 'cut': none, 'above': {}, 'metrics': [], 'suffix': ''}] %}
+{% macro plan_views(job, depths, has_unclicked) %}
+  {% set min_grade, is_list = job.options.min_grade, job.shape == 'rankings' %}
+  {% set views = [{'over': 'hits', 'min_grade': min_grade, 'cut': none, 'clicked_only': false, 'above': {}, 'metrics': [], 'suffix': ''}] %}
   {% for metric in job.aggregates %}
-    {% set is_cut_already = metric.over == 'hits' and job.shape == 'rankings' and metric.k == depth and not probe_sql.is_sorted(job) %}
+    {# A sort keeps the whole of a tie that reaches past the depth. #}
+    {% set is_cut = is_list and metric.k == depths[metric.over] and (metric.over == 'shown' or not probe_sql.is_sorted(job)) %}
     {% set wanted = {
       'over': metric.over,
-      'min_grade': job.options.min_grade if metric.min_grade is none else metric.min_grade,
-      'cut': none if metric.is_declared or is_cut_already or job.shape != 'rankings' else metric.k,
+      'min_grade': min_grade if metric.min_grade is none else metric.min_grade,
+      'cut': none if metric.is_built_in or is_cut else metric.k,
+      'clicked_only': has_unclicked and not (job.truth or metric.is_built_in or metric.over == 'shown' or probe_sql.needs_unclicked(metric, min_grade)),
     } %}
     {% set fitting = [] %}
-    {% for view in views if dict(view, **wanted) == view
-      and (job.shape != 'rankings' or dict(view.above, **metric.above) == dict(metric.above, **view.above)) %}
+    {% for view in views if dict(view, **wanted) == view and dict(view.above, **metric.above) == dict(metric.above, **view.above) %}
       {% do fitting.append(view) %}
-    {% else %}
-      {% set earlier = views | selectattr('over', 'eq', metric.over) | list | length %}
-      {% do fitting.append(dict(wanted, above={}, metrics=[], suffix='_' ~ (earlier + 1) if earlier else '')) %}
     {% endfor %}
-    {% if not fitting[0].metrics and fitting[0] is not sameas views[0] %}{% do views.append(fitting[0]) %}{% endif %}
-    {% do fitting[0].metrics.append(metric) %}
-    {% do fitting[0].above.update(metric.above) %}
+    {% if not fitting %}
+      {% set earlier = views | selectattr('over', 'eq', metric.over) | list | length %}
+      {% do views.append(dict(wanted, above={}, metrics=[], suffix='_' ~ (earlier + 1) if earlier else '')) %}
+    {% endif %}
+    {% set view = fitting | first | default(views[-1]) %}
+    {% do view.metrics.append(metric) %}
+    {% do view.above.update(metric.above) %}
   {% endfor %}
   {{ return(views) }}
 {% endmacro %}

@@ -25,12 +25,15 @@
     {% endif %}
   {% endfor %}
   {% if options.max_bad and not options.checks %}
-    {{ probe_sql.refuse('--max-bad needs the checks, which find the lists to leave out.') }}
+    {{ probe_sql.refuse('--max-bad needs the checks, which find the lists to leave out. If probe.toml sets it, add --max-bad 0.') }}
   {% endif %}
   {{ return(options) }}
 {% endmacro %}
 
 {% macro check_option(flag, value, option) %}
+  {% if option.get('default') is boolean and value not in (true, false) %}
+    {{ probe_sql.refuse(flag ~ ' is true or false, without quotes, not "' ~ value ~ '".') }}
+  {% endif %}
   {% if 'choices' in option %}{% do probe_sql.check_choice(flag, value, option.choices) %}{% endif %}
   {% for number in probe_sql.listed(value) if 'range' in option %}{% do probe_sql.check_range(flag, number, *option.range) %}{% endfor %}
   {% if option.get('is_whole') and value | int != value | float %}

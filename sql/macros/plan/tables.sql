@@ -1,4 +1,4 @@
-{# Written by `python -m scripts.generate`, from options/table.py and sources/roles.py. #}
+{# Written by `python -m scripts.generate`, from the options, the roles and metrics/. #}
 {% macro option_table() %}{{ return({
   "rankings": {"commands": ["compare", "compile"]},
   "relevance": {"commands": ["compare", "compile"]},
@@ -23,19 +23,19 @@
   "queries": {"choices": ["judged", "served", "common", "relevant"], "commands": ["compare", "compile"]},
   "min_grade": {"range": [0, 1000000000000000], "commands": ["compare", "compile"]},
   "first_rank": {"default": 1, "choices": [0, 1], "is_whole": true, "commands": ["compare", "compile"]},
-  "renumber": {"default": false, "choices": [true, false], "commands": ["compare", "compile"]},
+  "renumber": {"default": false, "commands": ["compare", "compile"]},
   "ties": {"choices": ["optimistic", "pessimistic", "average"], "commands": ["compare", "compile"]},
   "side": {"choices": ["head", "tail"], "commands": ["compare", "compile"]},
   "max_bad": {"default": 0, "range": [0, 1], "commands": ["compare", "compile"]},
-  "allow_unmatched": {"default": false, "choices": [true, false], "commands": ["compare", "compile"]},
+  "allow_unmatched": {"default": false, "commands": ["compare", "compile"]},
   "by": {"commands": ["compare", "compile"]},
   "every": {"choices": ["hour", "day", "week", "month"], "commands": ["compare", "compile"]},
-  "per_query": {"default": false, "choices": [true, false], "commands": ["compare", "compile"]},
-  "parts": {"default": false, "choices": [true, false], "commands": ["compile"]},
-  "ci": {"default": false, "choices": [true, false], "commands": ["compile"]},
+  "per_query": {"default": false, "commands": ["compare", "compile"]},
+  "parts": {"default": false, "commands": ["compile"]},
+  "ci": {"default": false, "commands": ["compile"]},
   "seed_column": {"commands": ["compile"]},
   "step": {"commands": ["compile"]},
-  "checks": {"default": true, "choices": [true, false], "commands": ["compile"]},
+  "checks": {"default": true, "commands": ["compile"]},
   "top": {"default": 20, "range": [1, 1000000], "is_whole": true, "commands": []},
   "baseline": {"commands": ["compare"]},
   "window": {"default": 1440, "range": [2, 100000], "is_whole": true, "commands": []},
@@ -55,3 +55,5 @@
   "popularity": ["item", "popularity"],
   "items": ["item", "age", "published", "parent", "category", "embedding"],
 }) }}{% endmacro %}
+
+{% macro built_in_metrics() %}{{ return(['amri', 'avg_popularity', 'bpref', 'composite', 'coverage', 'diversity', 'err', 'f1', 'fresh_mrr', 'geometric_mean_rank', 'hit_rate', 'judged', 'map', 'mean_rank', 'mrr', 'ndcg', 'novelty', 'precision', 'probe', 'r_precision', 'rbp', 'recall', 'soft_hit_rate', 'soft_mrr']) }}{% endmacro %}

@@ -59,18 +59,26 @@
 {% endmacro %}
 
 {% macro rank_scoring_steps(job) %}
-  {% do probe_sql.rank_hits(job) %}
-  {% do probe_sql.rank_queries(job) %}
+  {% if not probe_sql.is_probe_alone(job) %}
+    {% do probe_sql.rank_hits(job) %}
+    {% do probe_sql.rank_queries(job) %}
+  {% endif %}
   {% do probe_sql.rank_predictions(job) if job.over.predictions %}
 {% endmacro %}
 
 {% macro total_steps(job) %}
   {% do probe_sql.probe_totals(job) if job.over.predictions %}
   {% do probe_sql.metric_names(job) if job.metrics[1:] %}
+  {% if probe_sql.is_probe_alone(job) %}{{ return(probe_sql.probe_parts(job)) }}{% endif %}
   {% do probe_sql.moments(job) if job.statistics.has_moments %}
   {% do probe_sql.totals(job) %}
   {% do probe_sql.check_totals(job) if job.checks %}
   {% do probe_sql.parts(job) %}
+{% endmacro %}
+
+{# With no checks and no other metric, PROBE on ranks needs no totals of the queries. #}
+{% macro is_probe_alone(job) %}
+  {{ return(not (job.checks or job.shape == 'rankings' or job.statistics.has_moments or job.options.step) and job.metrics == job.over.predictions) }}
 {% endmacro %}
 
 {# The lines of the comment at the top. #}

@@ -6,7 +6,7 @@
     grade, relevant      the judgment
     position             NULL when the list lacks the item, or shows it below the cutoff
     hit_number           relevant items at or above this position
-    nonrelevant_above    items judged not relevant above it
+    nonrelevant_above    items judged not relevant at or above it
     ideal_position       its place in the best order of the query's judged items
     relevant_count       the query's relevant items
     nonrelevant_count    the query's items judged not relevant
@@ -19,8 +19,8 @@
   {% set nonrelevant %}t.grade >= 0 AND NOT {{ relevant }}{% endset %}
   {% set position %}{% if view.cut %}CASE WHEN t.position <= {{ view.cut }} THEN t.position END{% else %}t.position{% endif %}{% endset %}
   {% set in_list = probe_sql.partition_by('t', list) %}
-  {# Any metric may tell apart the items that are level, unless it has declared what it needs. #}
-  {% set is_exact = job.options.step or view.metrics | rejectattr('is_declared') | list %}
+  {# To the built-in metrics, the order of items that are level makes no difference. #}
+  {% set is_exact = job.options.step or view.metrics | rejectattr('is_built_in') | list %}
   {% set as_shown %}COALESCE({{ position }}, {{ probe_sql.largest() + 2 }}){% if is_exact %}, t.item_id{% endif %}{% endset %}
   {% set so_far %}OVER ({{ in_list }} ORDER BY {{ as_shown }} ROWS UNBOUNDED PRECEDING){% endset %}
   {% set as_judged = as_shown if job.truth and 'grade' not in job.truth.columns else 't.grade DESC' ~ (', t.item_id' if is_exact) %}
@@ -57,7 +57,7 @@
     COALESCE(l.last_position, 0) AS last_position,
     {% endif %}
   {% endset %}
-  {% call probe_sql.step(job, 'hits' ~ view.suffix, 'What the metrics read: a row for each judged item.') %}
+  {% call probe_sql.step(job, 'hits' ~ view.suffix, 'What the metrics read: a row for each judged item.' ~ (' In a sort, those not shown come last.' if needs or view.above)) %}
   SELECT {{ probe_sql.carry('t', list + ['item_id', 'grade']) }}{{ position ~ ' AS position' if view.cut else probe_sql.pick('t', ['position']) }}, {{ probe_sql.carry('t', job.lists.attributes) }}{{ relevant }} AS relevant{{ probe_sql.more(needed) }}
   FROM placed AS t
     {% if 'freshness' in needs %}
@@ -66,6 +66,9 @@
   {{ probe_sql.bucket_join(job, 't') }}
     {% if 'last_position' in needs %}
   LEFT JOIN {{ 'list_lengths' if job.lists.sorted else 'lists' }} AS l ON {{ probe_sql.same('l', 't', list) }}
+    {% endif %}
+    {% if view.clicked_only %}
+  WHERE t.grade > 0
     {% endif %}
   {% endcall %}
 {% endmacro %}

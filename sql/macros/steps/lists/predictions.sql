@@ -19,7 +19,7 @@
     {{ catalogue }} - h.relevant_count + 1 AS candidates,
     {% endif %}
     CASE WHEN h.position IS NULL THEN 1 ELSE 0 END AS missed,
-    COALESCE(h.position - h.hit_number, h.last_position - COUNT(h.position) {{ probe_sql.over('h', job.key.list) }}) + 1 AS position
+    COALESCE(h.position - h.hit_number, {{ probe_sql.double('h.last_position') }} - COUNT(h.position) {{ probe_sql.over('h', job.key.list) }}) + 1 AS position
   FROM hits AS h
   JOIN queries AS q ON {{ probe_sql.same('q', 'h', job.key.list + job.key.buckets) }}
     {% if by_popularity %}

@@ -10,7 +10,7 @@
   {% do probe_sql.probe_dials(job, grid) %}
   {% do probe_sql.prediction_groups(job, grid) %}
   {% do probe_sql.check_targets(job) if job.checks %}
-  {% do probe_sql.weighed_groups(job, grid) %}
+  {% do probe_sql.weighed_groups(job, grid) if grid.weighed_by %}
   {% do probe_sql.scored_groups(job, grid) %}
   {% do probe_sql.weighted_totals(job, grid) %}
 {% endmacro %}
@@ -65,13 +65,13 @@
     {{ probe_sql.carry('g', kept + probe_sql.those({'candidates': is_scaled})) }}
     {{ probe_sql.carry('c', ['curve_no', 'alpha', 'scaled', 'cutoff', 'scores_missed']) }}
     {% if is_scaled %}CASE WHEN c.scaled = 1 AND g.position > g.candidates THEN g.candidates ELSE g.position END{% else %}g.position{% endif %} AS position
-  FROM weighed_groups AS g
+  FROM {{ 'weighed_groups' if grid.weighed_by else 'prediction_groups' }} AS g
   CROSS JOIN probe_curves AS c
     {% if is_scaled and job.options.max_bad and job.shape != 'rankings' %}
   WHERE c.scaled = 0 OR g.candidates IS NOT NULL
     {% endif %}
   {% endcall %}
-  {% call probe_sql.step(job, 'scored_groups', 'The rank transformer.') %}
+  {% call probe_sql.step(job, 'scored_groups', 'The rank transformer.' ~ (' Near alpha = 0 it is a series, whose limit is 1 - ln(rank) / ln(candidates).' if is_scaled)) %}
   SELECT
     {{ probe_sql.carry('g', kept + ['curve_no', 'scores_missed']) }}
     CASE
@@ -90,8 +90,7 @@
 {% macro weighted_totals(job, grid) %}
   {% set alike = grid.group + grid.weighed_by + ['curve_no'] %}
   {% set problem = probe_sql.evidence('MIN(s.problem) AS problem') if grid.problem %}
-  {# Scores under 1e-150 are left at 0: their product with a small weight is an error on PostgreSQL. #}
-  {% call probe_sql.step(job, 'curve_sums', 'The scores of equally common targets, together.') %}
+  {% call probe_sql.step(job, 'curve_sums', 'The sums for each curve. A score under 1e-150 is left at 0, as its product with a weight may underflow.') %}
   SELECT
     {{ probe_sql.carry('s', alike) }}
     {{ probe_sql.total('CASE WHEN s.score > 1e-150 AND s.missed <= s.scores_missed THEN s.weight * s.score ELSE 0 END') }} AS score,
@@ -107,7 +106,7 @@
   {% set kinds = grid.weighed_by | reject('eq', 'unpopular') | list %}
   {% set commonness = 'CASE WHEN w.by_graph = 1 THEN s.graph_commonness ELSE s.entity_commonness END' if kinds[1:] else 's.' ~ kinds | join %}
   {% set weighted = probe_sql.rarity(commonness, 'w.beta') ~ ' * ' if kinds else '' %}
-  {% call probe_sql.step(job, 'probe_totals', 'The popularity weights.') %}
+  {% call probe_sql.step(job, 'probe_totals', 'PROBE is the weighted scores over the weights.' ~ (' A weight is commonness to the power of -beta.' if kinds)) %}
   SELECT
     {{ probe_sql.carry('s', grid.group) }}
     w.metric_no AS metric_no,

@@ -47,16 +47,19 @@
 {% endmacro %}
 
 {% macro rank_hits(job) %}
+  {% set above = job.needs.views | map(attribute='above') | map('list') | sum(start=[]) | unique | list %}
+  {% set counts = ['hit_number', 'ideal_position', 'relevant_count'] | select('in', job.needs.columns) | list %}
+  {% set columns = probe_sql.alike(job) + ['grade', 'relevant', 'copies'] + counts + above + probe_sql.those({'problem': job.checks}) %}
   {% set one = 1 if job.options.step == 'hits' else probe_sql.double(1) %}
-  {% call probe_sql.step(job, 'hits', 'Each prediction is a query with one relevant item. Equal ones are scored once, and counted.') %}
+  {% call probe_sql.step(job, 'hits', 'Each prediction is a query with one relevant item. Equal ones are scored once, and counted.', columns) %}
   SELECT
     {{ probe_sql.carry('r', probe_sql.alike(job)) }}
     {{ probe_sql.double(1) }} AS grade,
     TRUE AS relevant,
-    {% for name in ['hit_number', 'ideal_position', 'relevant_count'] if name in job.needs.columns %}
+    {% for name in counts %}
     {{ 1 if name == 'ideal_position' else one }} AS {{ name }},
     {% endfor %}
-    {% for name in job.needs.views[0].above %}
+    {% for name in above %}
     {{ probe_sql.double(0) }} AS {{ name }},
     {% endfor %}
     COUNT(*) AS copies{{ probe_sql.evidence('MIN(r.problem) AS problem') if job.checks }}
@@ -65,11 +68,34 @@
   {% endcall %}
 {% endmacro %}
 
+{# A row of `hits` is a whole query, so each further view adds its scores to that row. #}
+{% macro score_view_of_ranks(job, view) %}
+  {% set columns = probe_sql.supersede(job, 'hits', 'hits_before' ~ view.suffix) %}
+  {% set kept = columns | reject('eq', 'position') | list %}
+  {% call probe_sql.step(job, 'hits', 'With the scores of metrics that see the ranks in their own way.', columns + probe_sql.part_names(view.metrics)) %}
+  SELECT
+    {{ probe_sql.carry('h', kept) }}
+    {{ probe_sql.metric_aggregates(view.metrics) }}
+    h.full_position AS position
+  FROM (
+    SELECT {{ probe_sql.carry('r', kept) }}r.position AS full_position,
+      CASE WHEN r.position <= {{ view.cut or probe_sql.largest() }} THEN r.position END AS position
+    FROM hits_before{{ view.suffix }} AS r
+  ) AS h
+  GROUP BY {{ probe_sql.columns_of('h', kept + ['full_position']) }}
+  {% endcall %}
+{% endmacro %}
+
 {% macro rank_queries(job) %}
+  {% set views = job.needs.views %}
+  {% for view in views[1:] %}{% do probe_sql.score_view_of_ranks(job, view) %}{% endfor %}
   {% call probe_sql.step(job, 'queries', 'Their scores, and how many of each count.') %}
   SELECT
     {{ probe_sql.carry('h', probe_sql.alike(job)) }}
-    {{ probe_sql.metric_aggregates(job.aggregates) }}
+    {{ probe_sql.metric_aggregates(views[0].metrics) }}
+    {% for name in probe_sql.part_names(views[1:] | map(attribute='metrics') | sum(start=[])) %}
+    MIN(h.{{ name }}) AS {{ name }},
+    {% endfor %}
     {% if job.options.max_bad %}(1 - h.is_bad) * {% endif %}MIN(h.copies) AS counted
     {{- probe_sql.evidence('MIN(h.copies) AS listed, MIN(h.problem) AS problem') if job.checks }}
   FROM hits AS h
@@ -79,7 +105,7 @@
 
 {% macro rank_predictions(job) %}
   {% set weighted_by = job.lookups.weighted_by %}
-  {% call probe_sql.step(job, 'predictions', 'Each prediction, with how common its target is.') %}
+  {% call probe_sql.step(job, 'predictions', 'What PROBE reads of each prediction.') %}
   SELECT
     {{ probe_sql.carry('r', job.key.group + job.key.unit + ['position'] + probe_sql.those({'candidates': job.lookups.candidates_from, 'item_id': weighted_by})) }}
     {% if 'popularity' in weighted_by %}

@@ -54,12 +54,20 @@
 
 {% macro metric_no(job) %}{{ 'm.metric_no' if job.metrics[1:] else 1 }}{% endmacro %}
 
+{% macro metric_of_row(job) %}{{ 'm.metric' if job.metrics[1:] else probe_sql.constant(job.metrics[0].name) }}{% endmacro %}
+
+{% macro probe_parts(job) %}
+  {% call probe_sql.step(job, 'parts', 'With the names of the run and the metric.') %}
+  SELECT {{ probe_sql.carry('t', job.key.result + ['metric_no', 'numerator', 'denominator', 'n']) }}{{ probe_sql.run_name(job) }} AS run_name, {{ probe_sql.metric_of_row(job) }} AS metric
+  FROM probe_totals AS t{% if job.metrics[1:] %} JOIN metrics AS m ON m.metric_no = t.metric_no{% endif %}
+  {% endcall %}
+{% endmacro %}
+
 {% macro parts(job) %}
   {% set checked = job.audit.counts + probe_sql.those({'problem': job.checks}) %}
-  {% set name = 'm.metric' if job.metrics[1:] else probe_sql.constant(job.metrics[0].name) %}
   {% set columns = job.key.result + checked + ['run_name', 'metric_no', 'metric', 'numerator', 'denominator', 'n'] %}
   {% call probe_sql.step(job, 'parts', "Each metric's numerator and denominator.", columns) %}
-  SELECT {{ probe_sql.carry('t', job.key.result + checked) }}{{ probe_sql.run_name(job) }} AS run_name, {{ probe_sql.metric_no(job) }} AS metric_no, {{ name }} AS metric,
+  SELECT {{ probe_sql.carry('t', job.key.result + checked) }}{{ probe_sql.run_name(job) }} AS run_name, {{ probe_sql.metric_no(job) }} AS metric_no, {{ probe_sql.metric_of_row(job) }} AS metric,
     {{ probe_sql.long_part(job, job.metrics, 'numerator') }},
     {{ probe_sql.long_part(job, job.metrics, 'denominator') }}, {{ probe_sql.long_part(job, job.metrics, 'n') }}
   FROM {{ 'checked_totals' if job.checks else 'totals' }} AS t{{ probe_sql.each_metric(job) }}
