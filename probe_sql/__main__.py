@@ -8,11 +8,9 @@ import sys
 def run() -> None:
     # A short process: collecting while it imports, and freeing what it holds as it ends, only
     # cost time. Every file and connection has been closed by then.
-    gc.disable()
+    gc.set_threshold(200_000)
     from probe_sql.cli import main
 
-    gc.freeze()
-    gc.enable()
     try:
         main(prog_name="probe-sql")
     except SystemExit as end:

@@ -78,9 +78,9 @@ def returning(macro: Macro) -> Callable[..., Any]:
 @cache
 def files_by_macro() -> dict[str, str]:
     return {
-        name: path.relative_to(FOLDER).as_posix()
-        for path in FOLDER.rglob("*.sql")
-        for name, _ in DEFINITION.findall(path.read_text("utf-8"))
+        name: file
+        for file in jinja2.FileSystemLoader(FOLDER).list_templates()
+        for name in re.findall(r"\{% macro (\w+)", (FOLDER / file).read_text("utf-8"))
     }
 
 
