@@ -24,6 +24,7 @@ def evaluate(
     popularity: Any = None,
     items: Any = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy'] | None = None,
@@ -81,6 +82,7 @@ def evaluate(
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         columns: The column, columns or SQL expression for a role. There may be several.
+        fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
         date_order: How a file writes dates such as 03/04/2026.
@@ -140,6 +142,7 @@ def compile(
     popularity: Any = None,
     items: Any = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy'] | None = None,
@@ -196,6 +199,7 @@ def compile(
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         columns: The column, columns or SQL expression for a role. There may be several.
+        fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
         date_order: How a file writes dates such as 03/04/2026.
@@ -252,6 +256,7 @@ def compare(
     popularity: Any = None,
     items: Any = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy'] | None = None,
@@ -306,6 +311,7 @@ def compare(
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         columns: The column, columns or SQL expression for a role. There may be several.
+        fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
         date_order: How a file writes dates such as 03/04/2026.
@@ -360,6 +366,7 @@ def monitor(
     popularity: Any = None,
     items: Any = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy'] | None = None,
@@ -415,6 +422,7 @@ def monitor(
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         columns: The column, columns or SQL expression for a role. There may be several.
+        fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
         date_order: How a file writes dates such as 03/04/2026.
@@ -470,6 +478,7 @@ def consistency(
     popularity: Any = None,
     items: Any = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy'] | None = None,
@@ -520,6 +529,7 @@ def consistency(
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         columns: The column, columns or SQL expression for a role. There may be several.
+        fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
         date_order: How a file writes dates such as 03/04/2026.
@@ -570,6 +580,7 @@ def gaps(
     popularity: Any = None,
     items: Any = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy'] | None = None,
@@ -616,6 +627,7 @@ def gaps(
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         columns: The column, columns or SQL expression for a role. There may be several.
+        fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
         date_order: How a file writes dates such as 03/04/2026.
@@ -662,6 +674,7 @@ def report(
     popularity: Any = None,
     items: Any = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
     date_order: Literal['dmy', 'mdy'] | None = None,
@@ -719,6 +732,7 @@ def report(
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         columns: The column, columns or SQL expression for a role. There may be several.
+        fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
         date_order: How a file writes dates such as 03/04/2026.

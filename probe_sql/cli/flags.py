@@ -52,13 +52,14 @@ def flag_of(option: Option, command: str) -> click.Option:
     if option.kind is kinds.SWITCH:
         # With the --no- form, a flag overrides probe.toml.
         return click.Option([f"{option.flag}/--no-{option.flag[2:]}"], default=None, help=described)
+    is_mapping = option.kind in kinds.MAPPINGS
     choices = f"[{'|'.join(map(str, option.choices))}]" if option.choices else ""
     return click.Option(
         [*(option.flags or [option.flag]), option.name],
         type=TYPES.get(option.kind, click.STRING),
         multiple=option.kind.repeats,
         metavar=choices or option.metavar or option.kind.metavar,
-        callback={kinds.COLUMNS: pairs, kinds.VARIABLES: variables}.get(option.kind),
+        callback=variables if option.kind is kinds.VARIABLES else pairs if is_mapping else None,
         shell_complete=lambda _context, _flag, start: completions(option, start),
         help=described,
     )

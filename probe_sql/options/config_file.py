@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from probe_sql.errors import InputError
-from probe_sql.options.kinds import COLUMNS, PATH, PLACE, SOURCE, VARIABLES
+from probe_sql.options.kinds import MAPPINGS, PATH, PLACE, SOURCE
 from probe_sql.options.table import OPTIONS
 
 DEFAULT_FILE = Path("probe.toml")
@@ -48,7 +48,7 @@ def load(path: Path) -> dict[str, Any]:
 def as_asked(name: str, value: Any, folder: Path) -> Any:
     """The value as a caller in the current folder would give it."""
     kind = OPTIONS[name].kind
-    if kind in (COLUMNS, VARIABLES):
+    if kind in MAPPINGS:
         return pairs(value)
     if kind in (SOURCE, PLACE):
         return beside(folder, value)

@@ -62,9 +62,18 @@ COLUMNS = Kind(
     of_type(Mapping),
     repeats=True,
 )
+FIELDS = Kind(
+    Mapping[str, str | Sequence[str]],
+    "a mapping of sources to their fields",
+    "SOURCE=ROLE,ROLE,_,…",
+    of_type(Mapping),
+    repeats=True,
+)
 VARIABLES = Kind(
     Mapping[str, Any], "a mapping of names to values", "NAME=VALUE", of_type(Mapping), repeats=True
 )
+# Their flags are written NAME=VALUE.
+MAPPINGS = COLUMNS, FIELDS, VARIABLES
 
 
 def listed(value: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from probe_sql.errors import InputError, shortened, suggestion
 from probe_sql.options import config_file
-from probe_sql.options.kinds import COLUMNS, VARIABLES
+from probe_sql.options.kinds import MAPPINGS
 from probe_sql.options.option import Option
 from probe_sql.options.table import OPTIONS, options_of
 
@@ -92,6 +92,6 @@ def over(asked: Settings, from_file: Settings) -> dict[str, Any]:
     displaced = [other for name in asked for other in OPTIONS[name].displaces.split()]
     settings = without(from_file, *displaced) | dict(asked)
     for name in from_file.keys() & asked.keys():
-        if OPTIONS[name].kind in (COLUMNS, VARIABLES):
+        if OPTIONS[name].kind in MAPPINGS:
             settings[name] = {**from_file[name], **asked[name]}
     return settings

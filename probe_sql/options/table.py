@@ -6,6 +6,7 @@ After a change, `python -m scripts.generate` writes the copies that dbt and edit
 from probe_sql.options.dialects import DIALECTS
 from probe_sql.options.kinds import (
     COLUMNS,
+    FIELDS,
     MOMENT,
     NAME,
     NUMBER,
@@ -51,6 +52,7 @@ TOPICS = {
         Option("columns", COLUMNS, JOBS, "The column, columns or SQL expression for a role. There may be several.", flags=("-c", "--column"), in_macros=True),
     ],
     "Text files": [
+        Option("fields", FIELDS, JOBS, "The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several."),
         Option("encoding", TEXTS, JOBS, "Of text files that are not Unicode, such as cp1252.", metavar="[FILE=]NAME", in_history=False),
         Option("decimal", TEXT, JOBS, "The decimal mark, where a file leaves it open.", choices=("point", "comma")),
         Option("date_order", TEXT, JOBS, "How a file writes dates such as 03/04/2026.", choices=("dmy", "mdy")),

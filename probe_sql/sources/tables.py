@@ -32,6 +32,7 @@ class Table(Relation):
     columns: Mapping[str, str] | None = None  # their types; None with no connection to look through
     is_named: bool = False  # by the user
     read_once: bool = False
+    is_trec: bool = False
     has_empty_lists: bool = False  # each as a row with no item
     # The columns of a file with no header are named by us, so say nothing about their meaning.
     positional: bool = False
@@ -60,4 +61,5 @@ class Uses:
 
 
 def folded(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).lower()
+    """RecBole writes a column's type behind its name, as in `user_id:token`."""
+    return re.sub(r"[\s_-]|:(token|float)(_seq)?$", "", name).lower()

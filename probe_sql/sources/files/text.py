@@ -57,7 +57,7 @@ def open_text(table: Table, files: Mapping[Path, Path], reading: Reading, engine
         if is_plain
         else "(" + "\nUNION ALL BY NAME ".join(selects) + ")"
     )
-    table = replace(table, sql=sql, positional=not first.has_header)
+    table = replace(table, sql=sql, positional=not first.has_header, is_trec=first.is_trec)
     table.columns = engine.describe(table)
     samples = dict(zip(first.names, zip_longest(*sample, fillvalue=""), strict=False))
     separator = None if first.is_trec or is_plain else first.separator
