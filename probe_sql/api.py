@@ -5,9 +5,10 @@ from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from probe_sql.commands.calling import call
 from probe_sql.errors import InputError
 from probe_sql.options.keywords import with_keywords
-from probe_sql.options.settings import Settings, settings_for
+from probe_sql.options.settings import Settings
 from probe_sql.options.table import OPTIONS
 from probe_sql.output import formats
 from probe_sql.result import Result
@@ -29,11 +30,11 @@ def compile(template: str | PathLike[str] | None = None, /, **options: Any) -> s
     """The SQL that `evaluate` would run."""
     from probe_sql.commands.run import compile
 
-    settings = settings_for("compile", options, template)
-    sql = compile(template, settings)
-    if "output" in settings:
-        with formats.destination(settings["output"]) as stream:
-            print(sql, file=stream)
+    with call("compile", options, template, in_python=True) as settings:
+        sql = compile(template, settings)
+        if "output" in settings:
+            with formats.destination(settings["output"]) as stream:
+                print(sql, file=stream)
     return sql
 
 
@@ -74,10 +75,10 @@ def report(**options: Any) -> "Report":
     """Charts, and a page of them."""
     from probe_sql.reporting.page import report
 
-    settings = settings_for("report", options)
-    built = report(settings)
-    if "output" in settings:
-        built.save(settings["output"])
+    with call("report", options, in_python=True) as settings:
+        built = report(settings)
+        if "output" in settings:
+            built.save(settings["output"])
     return built
 
 
@@ -86,7 +87,8 @@ def install(connection: Any = None, **options: Any) -> str:
     """Create the native SQL functions, unless `dry_run`. Returns their DDL."""
     from probe_sql.commands.install import install
 
-    return install(settings_for("install", {**options, "connection": connection}))
+    with call("install", {**options, "connection": connection}, in_python=True) as settings:
+        return install(settings)
 
 
 @with_keywords
@@ -103,15 +105,13 @@ def computed(
     asked: Mapping[str, Any],
     template: object = None,
 ) -> Result:
-    """Only a keyword writes a file: a call in a notebook must not replace what probe.toml names."""
-    settings = settings_for(command, asked, template)
-    for name in (name for name in settings if not OPTIONS[name].in_python and asked.get(name)):
-        raise InputError(f"{name} is only for the command line.")
-    if asked.get("format") and not asked.get("output"):
-        raise InputError("format is that of the file that output names. Give both.")
-    result = work(settings)
-    if path := asked.get("output"):
-        format_name = settings["format"] if asked.get("format") else None
-        with formats.destination(path) as stream:
-            formats.write(result, formats.chosen_format(format_name, path), stream)
+    with call(command, asked, template, in_python=True) as settings:
+        for name in (name for name in settings if not OPTIONS[name].in_python and asked.get(name)):
+            raise InputError(f"{name} is only for the command line.")
+        if asked.get("format") and not asked.get("output"):
+            raise InputError("format is that of the file that output names. Give both.")
+        result = work(settings)
+        if path := settings.get("output"):
+            with formats.destination(path) as stream:
+                formats.write(result, formats.chosen_format(settings.get("format"), path), stream)
     return result

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import traceback
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
@@ -83,6 +84,82 @@ def test_a_failed_connection_shows_no_secret(cli, module, flags):
     assert outcome.status in (2, 3)
     assert "Traceback" in outcome.err
     assert "hunter2" not in outcome.out + outcome.err
+
+
+# No engine is reached: each is refused, or fails on a file that is not there.
+MISPLACED = [
+    "me:hunter2@127.0.0.1/db",
+    "postgres://me:hunter2@127.0.0.1/db",
+    "me@example.com:hunter2@127.0.0.1/logs.db",
+    "me:Hunter2=hunter2//hunter2 hunter2@127.0.0.1:1",
+    f"postgres://me:{'hunter2' * 30}@127.0.0.1",
+    "https://127.0.0.1/log.csv?access_token=hunter2",
+    "host=127.0.0.1 password=hunter2",
+]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "run",
+        "run job.sql",
+        "run --rankings",
+        "run --rankings fixtures/bm25.run --relevance",
+        "run --ranks fixtures/ranks.csv --graph",
+        "run --config",
+        "run --threads",
+        "run --dialect",
+        "run --rankings fixtures/clicks.csv --macros",
+        "monitor --into",
+    ],
+)
+@pytest.mark.parametrize("url", MISPLACED)
+def test_a_url_in_the_wrong_place_shows_no_secret(cli, arguments, url):
+    outcome = cli([*arguments.split(), url, "--debug"])
+    assert outcome.status in (2, 3)
+    assert "unexpected" not in outcome.err.replace("unexpected extra", "")
+    assert "hunter" not in (outcome.out + outcome.err).lower()
+
+
+@pytest.mark.parametrize("option", ["rankings", "graph", "config", "into", "since"])
+@pytest.mark.parametrize("url", MISPLACED)
+def test_pythons_traceback_shows_no_secret(folder, option, url):
+    job = {} if option in ("rankings", "into") else {"ranks": "fixtures/ranks.csv"}
+    with pytest.raises((probe_sql.InputError, probe_sql.EngineError)) as raised:
+        probe_sql.monitor(**job, **{option: url})
+    assert "hunter" not in "".join(traceback.format_exception(raised.value)).lower()
+
+
+@pytest.mark.parametrize("key", ["connection", "rankings", "graph", "threads"])
+def test_a_url_in_the_file_of_options_shows_no_secret(cli, key):
+    files = {"probe.toml": f'{key} = "me:hunter2@127.0.0.1/db"'}
+    outcome = cli("run --debug" + " --ranks fixtures/ranks.csv" * (key != "rankings"), files)
+    assert outcome.status == 2
+    assert "hunter" not in outcome.err
+
+
+@pytest.mark.parametrize("command", ["run --rankings log --dialect postgres", "install"])
+def test_a_url_with_no_scheme_is_sent_nowhere(cli, command):
+    outcome = cli(f"{command} --connection me:hunter2@127.0.0.1:{free_port()}")
+    assert outcome.refuses("postgresql://")
+    assert "hunter" not in outcome.err
+
+
+@on("postgres")
+def test_the_advice_on_a_misplaced_url(backend, cli):
+    log, bare = backend.load("log", LOG), backend.connection.partition("://")[2]
+    assert cli(["run", "--rankings", backend.connection]).refuses("--connection")
+    assert cli(["run", "--rankings", log, "--connection", bare]).refuses("postgresql://")
+    assert mrr(backend, f"postgresql://{bare}") == 0.75
+
+
+def test_what_only_resembles_a_secret_is_left_alone(cli):
+    files = {"10:00@ndcg.csv": "rank,passed\n2,1\n"}
+    for source in ("10:00@ndcg.csv", "first_pass=10:00@ndcg.csv"):
+        assert cli(f"run --ranks {source} -m mrr --format csv", files).gives(0.5)
+    assert cli("run --ranks first_pass=gone.csv").refuses("no file gone.csv")
+    assert cli("run --ranks 10:00@ndcg.csv --by 'token = 1'").refuses("10:00@ndcg.csv", "token")
 
 
 def test_a_secret_in_a_message_is_blotted_where_it_stands():

@@ -1,7 +1,6 @@
 """The commands."""
 
 import logging
-import os
 import signal
 import sys
 import time
@@ -13,18 +12,22 @@ from typing import Any
 import click
 
 from probe_sql import api
+from probe_sql.cli.endings import ALERT, TERMINATED, Program, say
 from probe_sql.cli.flags import Command
+from probe_sql.commands.calling import call, check_output
+from probe_sql.engines.leaks import without_secrets
 from probe_sql.errors import EngineError, InputError
 from probe_sql.options.config_file import DEFAULT_FILE
-from probe_sql.options.settings import Settings, settings_for, without
+from probe_sql.options.settings import Settings, without
 from probe_sql.output import formats
-from probe_sql.output.escaping import printable
 from probe_sql.result import Result
 
 Handler = Callable[..., None]
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="probe-sql")
 def main() -> None:
     """Ranking metrics as SQL, computed where the data already is."""
@@ -34,7 +37,7 @@ def command(function: Callable[..., Any]) -> Callable[[Handler], Handler]:
     """Adds a command that has the options of this function of the API."""
 
     def add(handler: Handler) -> Handler:
-        callback = partial(guarded, handler, function.__name__)
+        callback = partial(start, handler, function.__name__)
         main.add_command(
             Command(handler.__name__, function.__name__, callback=callback, help=handler.__doc__)
         )
@@ -43,36 +46,19 @@ def command(function: Callable[..., Any]) -> Callable[[Handler], Handler]:
     return add
 
 
-def guarded(handler: Handler, function: str, debug: bool, **flags: Any) -> None:
-    """Reads probe.toml, and ends with a short message and the right exit status."""
+def start(handler: Handler, function: str, **flags: Any) -> None:
+    """Reads probe.toml, and hands the settings to the command."""
     # Drivers log their failures, with whatever those hold.
     logging.disable()
     # So that a scheduler's kill, too, cancels the statement and removes temporary files.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     if flags["config"] is None and DEFAULT_FILE.is_file():
         flags["config"] = DEFAULT_FILE
     template = [flags.pop("template")] if "template" in flags else []
-    try:
-        asked = {name: value for name, value in flags.items() if value != ()}
-        handler(*template, settings_for(function, asked, *template))
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except BrokenPipeError:
-        # Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
-    except (InputError, EngineError, OSError) as error:
-        if debug:
-            import traceback
-
-            traceback.print_exc()
-        say(f"Error: {error}")
-        sys.exit(2 if isinstance(error, InputError) else 3)
-
-
-def say(message: str) -> None:
-    for line in message.split("\n"):
-        click.echo(printable(line), err=True)
+    del flags["debug"]  # it bears on how the program ends
+    asked = {name: value for name, value in flags.items() if value != ()}
+    with call(function, asked, *template) as settings:
+        handler(*template, settings)
 
 
 def show(compute: Callable[[Settings], Result], settings: Settings) -> None:
@@ -84,9 +70,9 @@ def show(compute: Callable[[Settings], Result], settings: Settings) -> None:
             show_once(compute, settings, clear=True)
         except (InputError, EngineError) as error:
             # A log that is being written may end in half a row for a moment.
-            say(f"Error: {error}")
+            say(f"Error: {without_secrets(str(error), settings.values())}")
     if result.alarms:
-        sys.exit(1)
+        raise click.exceptions.Exit(ALERT)
 
 
 def show_once(
@@ -159,10 +145,12 @@ def report(settings: Settings) -> None:
     from probe_sql.reporting.page import report
 
     path = settings.get("output", "report.html")
+    if "output" not in settings:
+        check_output("report", path, settings)
     with formats.destination(path) as stream:
         built = report(settings)
         stream.write(built.html)
-    for note in [*built.notes, built.answer, f"Wrote {path}."]:
+    for note in [*built.notes, built.answer, without_secrets(f"Wrote {path}.", [path])]:
         say(note)
 
 

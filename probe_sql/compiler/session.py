@@ -21,7 +21,7 @@ class Session:
 @contextmanager
 def open_session(settings: Settings, compiling: bool = False) -> Iterator[Session]:
     with open_engine(settings, compiling) as engine:
-        sources = Opener(engine)
+        sources = Opener(engine, settings.get("output"))
         try:
             yield Session(engine, macros_for(engine.dialect), sources)
         except InputError as error:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from probe_sql.engines.base import Engine
+from probe_sql.engines.leaks import has_login
 from probe_sql.errors import InputError
 from probe_sql.options.dialects import DIALECTS
 
@@ -13,8 +14,7 @@ __all__ = ["DIALECTS", "Engine", "open_engine"]
 
 
 def open_engine(options: Mapping[str, Any], compiling: bool = False) -> Engine:
-    connection = options.get("connection", os.environ.get("PROBE_SQL_CONNECTION") or None)
-    connection = os.fspath(connection) if isinstance(connection, os.PathLike) else connection
+    connection = connection_in(options)
     is_open = connection is not None and not isinstance(connection, str)
     implied = dialect_of(connection)
     dialect = options.get("dialect") or implied or "duckdb"
@@ -32,6 +32,11 @@ def open_engine(options: Mapping[str, Any], compiling: bool = False) -> Engine:
     return engine(dialect, connection, options, compiling)
 
 
+def connection_in(options: Mapping[str, Any]) -> Any:
+    connection = options.get("connection", os.environ.get("PROBE_SQL_CONNECTION") or None)
+    return os.fspath(connection) if isinstance(connection, os.PathLike) else connection
+
+
 def dialect_of(connection: Any) -> str | None:
     if not isinstance(connection, str):
         package = type(connection).__module__.partition(".")[0]
@@ -39,6 +44,9 @@ def dialect_of(connection: Any) -> str | None:
             (name for name, entry in DIALECTS.items() if package in entry.packages.split()), None
         )
     if "://" not in connection:
+        # A driver would quote it, or a piece of it. libpq's `password=a:b@c` is no URL.
+        if has_login(connection) and "=" not in connection.partition(":")[0]:
+            raise InputError("The connection's URL lacks its scheme, such as postgresql://.")
         return None
     scheme = connection.partition("://")[0].partition("+")[0].lower()
     for name, entry in DIALECTS.items():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
+from probe_sql.engines.leaks import IN_A_URL, blotted, passwords_in, secrets_in
 from probe_sql.errors import InputError
 
 SECRET_NAME = r"\w*(?:pass|pwd|token|secret|private_key|access_key)\w*"
@@ -68,6 +69,7 @@ def redacted(message: str, connection: Any) -> str:
     """The message without any secret of the connection's text or of the drivers' variables."""
     text = connection if isinstance(connection, str) else ""
     secrets = {found.strip("'") for found in SECRET_SETTING.findall(text)}
+    secrets |= passwords_in(text) | secrets_in(message, IN_A_URL)
     if login := LOGIN.fullmatch(text):
         secrets.add(login["password"])
     with suppress(InputError):
@@ -78,9 +80,4 @@ def redacted(message: str, connection: Any) -> str:
         if DRIVER_VARIABLE.match(name) and re.fullmatch(SECRET_NAME, name, re.IGNORECASE)
     }
     message = SECRET_SETTING.sub(lambda found: found[0].removesuffix(found[1]) + "***", message)
-    spellings = {form for s in secrets if s for form in (s, unquote(s), quote(s), repr(s)[1:-1])}
-    for secret in sorted(spellings, key=len, reverse=True):
-        # A very short one would otherwise blot out letters of other words, and so show itself.
-        edge = r"\b" if len(secret) < 4 and secret.isalnum() else ""
-        message = re.sub(edge + re.escape(secret) + edge, "***", message)
-    return message
+    return blotted(message, secrets)

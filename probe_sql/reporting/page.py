@@ -12,6 +12,7 @@ from typing import Any
 import jinja2
 import vl_convert
 
+from probe_sql.commands.calling import check_output
 from probe_sql.commands.monitor import monitor
 from probe_sql.compiler.session import open_session
 from probe_sql.engines.address import redacted
@@ -133,7 +134,8 @@ class Report:
         )
 
     def save(self, path: str | Path) -> None:
-        """Write the page, whole or not at all."""
+        """Write the page, whole or not at all, and never over one of its inputs."""
+        check_output("report", path, self.options)
         with destination(path) as stream:
             stream.write(self.html)
 

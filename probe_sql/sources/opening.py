@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from probe_sql.engines import Engine
+from probe_sql.engines.leaks import has_login
 from probe_sql.errors import InputError, shortened
 from probe_sql.options.kinds import listed
 from probe_sql.options.settings import Settings, setting
@@ -34,17 +35,25 @@ def named_sources(given: Any) -> list[tuple[str | None, Any]]:
         if isinstance(source, str)
         and not QUERY.match(source)
         and not files.find(source)
+        and not is_pasted_login(source)
         and (named := NAMED.fullmatch(source))
         else (None, source)
         for source in listed(given)
     ]
 
 
+def is_pasted_login(text: str) -> bool:
+    """A password may hold `=`, and so pass for NAME=SOURCE."""
+    named = NAMED.fullmatch(text)
+    return has_login(text) and not (named and files.find(named[2]))
+
+
 class Opener:
     """Opens each source once: a report plans many jobs on one, and a stream has only one start."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, output: str | Path | None = None) -> None:
         self.engine = engine
+        self.output = output
         self.copies = Copies(engine)
         self.opened: dict[tuple[str, str | int], tuple[Any, Table]] = {}
         self.in_template = False  # there, a source may be one of the analyst's own WITH steps
@@ -75,6 +84,15 @@ class Opener:
         if not isinstance(source, str | os.PathLike):
             return frames.open_frame(source, reading, engine)
         text = os.fspath(source)
+        if has_login(text) and not files.find(text):
+            raise InputError(
+                f"--{reading.option} names no file, and looks like a URL with a password. "
+                f"Give the URL with --connection, and a table's name with --{reading.option}."
+            )
+        if self.output and self.in_template and engine.reads_files:
+            from probe_sql.sources.overwriting import check_source
+
+            check_source(Path(self.output), text, "the SQL file")
         may_be_sql = isinstance(source, str) and not files.looks_like_path(text)
         if may_be_sql and QUERY.match(text):
             engine.expect_user_sql()
