@@ -340,7 +340,7 @@ def compare(
         by: Slice by a property of a list: a column, or NAME=EXPR; or by the targets' `popularity`. There may be several.
         every: Slice by period.
         per_query: List the queries, the biggest losses first.
-        baseline: The run to compare the others with. Default: the first.
+        baseline: The run to compare the others with. Default: the control, or the first.
         split: The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal.
         max_drop: Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this.
         dialect: The engine. Default: what `connection` implies, else duckdb.
@@ -762,7 +762,7 @@ def report(
         every: The length of a period. Default: day.
         ci: 95% intervals. A report always has them.
         seed_column: Give the mean and standard deviation over these training seeds.
-        baseline: The run to compare the others with. Default: the first.
+        baseline: The run to compare the others with. Default: the control, or the first.
         split: The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal.
         window: Compare each period with this many before it. Default: 1440.
         min_points: Periods with lists that a band needs. Default: 10.

@@ -190,7 +190,7 @@ def test_it_is_a_macro_too(cli):
 
 def test_slices_do_not_hide_a_run_that_skipped_queries_from_the_gate(compare):
     lists = table("model query_id item_id rank device", "a,q1,x,1,tv a,q2,x,1,tv b,q1,x,1,tv")
-    flags = "--rankings {lists} --relevance {truth} -m mrr --by device --max-drop 0.1"
+    flags = "--rankings {lists} --relevance {truth} -m mrr --by device --max-drop 0.1 --baseline a"
     outcome = compare(flags, lists=lists, truth=judged(q1="x", q2="x"))
     assert outcome.status == 1
     assert "b mrr is worse than a by 0.5000" in outcome.err

@@ -102,7 +102,7 @@ def test_no_item_in_both_tables(run):
     lists = ranked(**{f"q{n}": f"doc{n}#0" for n in range(20)})
     truth = judged(**{f"q{n}": f"doc{n}" for n in range(20)})
     assert run(JUDGED + "-m recall", lists=lists, truth=truth).refuses('"doc0#0"', '"doc0"')
-    assert run(JUDGED + "-m recall", lists=lists, truth=truth[:-1]).gives(0, n=19)
+    assert run(JUDGED + "-m recall", lists=lists, truth=truth[:-1]).refuses("--allow-unmatched")
 
 
 def test_a_run_that_is_merely_poor_scores_0(run):

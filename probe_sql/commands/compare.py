@@ -1,6 +1,6 @@
 """`compare`: tests, the check on the arms' sizes, and the gate."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from probe_sql.commands import statistics
@@ -8,7 +8,7 @@ from probe_sql.commands.fetching import Fetched, fetch_job
 from probe_sql.commands.statistics import Row
 from probe_sql.compiler.planning import plan
 from probe_sql.compiler.session import Session, open_session
-from probe_sql.errors import InputError
+from probe_sql.errors import InputError, shortened
 from probe_sql.options.kinds import values
 from probe_sql.options.settings import Settings, without
 from probe_sql.result import Result
@@ -23,7 +23,8 @@ def compare(settings: Settings) -> Result:
 
 
 def run_comparison(settings: Settings, session: Session) -> Result:
-    fetched = fetch_job(plan("comparison", settings, session), session)
+    planned = plan("comparison", settings, session)
+    fetched = fetch_job(planned, session)
     rows, columns = fetched.dicts(), fetched.columns_up_to("diff")
     if settings.get("per_query"):
         if "max_drop" in settings:
@@ -34,11 +35,26 @@ def run_comparison(settings: Settings, session: Session) -> Result:
     result = fetched.result(columns + TESTED, rows, "comparison")
     result.notes += split_notes(rows, settings.get("split"))
     if "max_drop" in settings:
+        if "baseline" not in settings:
+            check_default_baseline(rows, planned.job, session)
         result.alarms = drops(fetched, settings["max_drop"])
         # A slice that only one run has cannot be compared, so the whole must pass too.
         if settings.keys() & {"by", "every"}:
             result.alarms += run_comparison(without(settings, "by", "every"), session).alarms
     return result
+
+
+def check_default_baseline(rows: Sequence[Row], job: Mapping[str, Any], session: Session) -> None:
+    """The order of sources is the user's choice. That of a column's values could turn a gate round."""
+    prefix = f"{job['sources'][0]['name']}/" if session.macros.has_named_sources(job) else ""
+    names = {str(row[column]) for row in rows for column in ("run", "baseline")}
+    runs = sorted(name for name in names if name.startswith(prefix))
+    controls = [run for run in runs if run[len(prefix) :].lower() in session.macros.control_names()]
+    if len(runs) > 1 and len(controls) != 1:
+        raise InputError(
+            "--max-drop needs to know which run the others must not fall below. "
+            f"Add --baseline with one of: {shortened(', '.join(runs))}."
+        )
 
 
 def drops(fetched: Fetched, limit: float) -> list[str]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from probe_sql.compiler.guesses.ids import confirm_items_match
+from probe_sql.compiler.guesses.labels import advice_on_words
 from probe_sql.compiler.metric_choice import Metric
 from probe_sql.compiler.planning import Plan
 from probe_sql.compiler.session import Session
@@ -12,6 +14,9 @@ from probe_sql.errors import InputError
 from probe_sql.output.notes import count_notes
 from probe_sql.output.sheet import Shape
 from probe_sql.result import Result
+
+# Words of the problems that the runner looks into further.
+NO_HIT, BAD_GRADE = ": no list shows, ", ' has grade "'
 
 
 @dataclass
@@ -63,16 +68,18 @@ def fetch_job(planned: Plan, session: Session) -> Fetched:
     except InputError as error:
         error.args = ("\n".join([str(error), *unmet_needs(job, str(error), session)]),)
         raise
-    if first_problem(rows) and any(column_of("nothing_hit", columns, rows)):
-        check_items_match(job, session)
-        sql = session.macros.statement({**job, "items_match": True})
-        columns, rows = session.engine.fetch(sql)
+    notes, problem = planned.notes, first_problem(rows)
+    if any(column_of("nothing_hit", columns, rows)) and (not problem or NO_HIT in problem):
+        notes = notes + confirm_items_match(job, session)
+        if problem:
+            sql = session.macros.statement({**job, "items_match": True})
+            columns, rows = session.engine.fetch(sql)
     if problem := first_problem(rows):
-        raise InputError(problem)
+        raise InputError(problem + (advice_on_words(job, session) if BAD_GRADE in problem else ""))
     # Engines change the case of names.
     slices = {piece["name"].lower(): piece["name"] for piece in job["slices"]}
     columns = [slices.get(name.lower(), name.lower()) for name in columns]
-    return Fetched(sql, columns, rows, job["metrics"], planned.notes)
+    return Fetched(sql, columns, rows, job["metrics"], notes)
 
 
 def unmet_needs(job: Mapping[str, Any], error: str, session: Session) -> Iterator[str]:
@@ -90,9 +97,3 @@ def column_of(name: str, columns: list[str], rows: Rows) -> list[Any]:
 
 def first_problem(rows: Rows) -> str | None:
     return next((row[-1] for row in rows if row[-1] is not None), None)
-
-
-def check_items_match(job: Mapping[str, Any], session: Session) -> None:
-    """A run that hits nothing may only be poor. It is refused if it shares no item id at all."""
-    if problem := first_problem(session.engine.fetch(session.macros.item_overlap(job))[1]):
-        raise InputError(problem)

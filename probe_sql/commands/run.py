@@ -4,8 +4,9 @@ from os import PathLike
 from pathlib import Path
 
 from probe_sql.commands.fetching import fetch_job
-from probe_sql.compiler.planning import plan
+from probe_sql.compiler.planning import Plan, plan
 from probe_sql.compiler.session import Session, open_session
+from probe_sql.errors import EngineError, InputError
 from probe_sql.options.settings import Settings
 from probe_sql.result import Result
 
@@ -18,9 +19,17 @@ def run(template: SqlFile, settings: Settings) -> Result:
     with open_session(settings) as session:
         if template is None and not settings.get("dry_run") and "step" not in settings:
             return run_job(settings, session)
-        sql, notes = statement(template, settings, session)
+        sql, notes, stopping = statement(template, settings, session)
         if settings.get("dry_run"):
             return Result(["bytes_billed"], [(session.engine.bytes_billed(sql),)], sql, notes)
+        try:
+            return run_sql(sql, notes, session)
+        except (InputError, EngineError) as error:
+            if not stopping or session.macros.stop_message() not in str(error):
+                raise
+        # Alone, a job is refused with its reason, or turns out to be only a poor run.
+        for stopped, planned in stopping.items():
+            sql = sql.replace(stopped, fetch_job(planned, session).sql)
         return run_sql(sql, notes, session)
 
 
@@ -29,14 +38,16 @@ def compile(template: SqlFile, settings: Settings) -> str:
         return statement(template, settings, session)[0]
 
 
-def statement(template: SqlFile, settings: Settings, session: Session) -> tuple[str, list[str]]:
-    """Its SQL, and the notes on how the sources are read."""
+def statement(
+    template: SqlFile, settings: Settings, session: Session
+) -> tuple[str, list[str], dict[str, Plan]]:
+    """Its SQL, the notes on how the sources are read, and its parts that stop at a problem."""
     if template is not None:
         from probe_sql.compiler.sql_files import rendered
 
         return rendered(Path(template), settings, session)
     planned = plan("values", settings, session)
-    return session.macros.statement(planned.job), planned.notes
+    return session.macros.statement(planned.job), planned.notes, {}
 
 
 def run_job(settings: Settings, session: Session) -> Result:

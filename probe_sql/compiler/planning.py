@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from probe_sql.compiler.guesses.confirming import confirm_guesses
 from probe_sql.compiler.metric_choice import chosen_metrics
 from probe_sql.compiler.session import Session
 from probe_sql.compiler.source_arguments import PLURALS, bound_source
@@ -21,6 +22,7 @@ from probe_sql.sources.opening import TABLE_NAME, named_sources
 from probe_sql.sources.roles import RUN_SOURCES
 from probe_sql.sources.tables import folded
 
+CONSTANT = re.compile(r"(?i)\s*('[^']*'|-?[\d.]+|true|false)\s*")
 TIME_OPTIONS = {"since", "until", "last", "every"}
 
 
@@ -38,7 +40,6 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
     seed = {"seed": settings["seed_column"]} if "seed_column" in settings else {}
     mapping = binding.mapped_columns({**settings.get("columns", {}), **seed}, engine.dialect)
     session.macros.check_columns(mapping, {name: True for name in roles.ROLES if name in settings})
-    slices = slices_by_name(settings.get("by"))
     bindings = [
         found
         for option in roles.ROLES
@@ -46,6 +47,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
         for found in bind_option(option, select, settings, mapping, session)
     ]
     check_together(bindings, mapping, engine.dialect)
+    slices = slices_by_name(settings.get("by"))
     for found in bindings:
         # A log that is its own table of clicks has no item where there was no click.
         if found.option == "clicks" and found.table.sql == bindings[0].table.sql:
@@ -73,11 +75,9 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
     options |= {"metrics": metrics, "by": slices}
     options["columns"] = {key: as_assumed(key, parts) for key, parts in mapping.items()}
     first = next((found for found in bindings if found.option in RUN_SOURCES), None)
-    return Plan(
-        session.macros.plan(select, options, continues),
-        notes,
-        first.roles if first and first.table.columns else mapping,
-    )
+    job = session.macros.plan(select, options, continues)
+    confirm_guesses(job, bindings, session)
+    return Plan(job, notes, first.roles if first and first.table.columns else mapping)
 
 
 def with_graph(settings: Settings, engine: Engine) -> Settings:
@@ -115,8 +115,14 @@ def slices_by_name(given: Any) -> dict[str, str]:
     """Each `--by COLUMN` or `--by NAME=EXPRESSION`, as the SQL under its name."""
     if isinstance(given, Mapping):
         return dict(given)
-    matches = [(by, re.fullmatch(r"(\w+)=(.+)", by, re.DOTALL)) for by in map(str, listed(given))]
-    return dict((named[1], named[2]) if named else (by, by) for by, named in matches)
+    slices = {}
+    for by in map(str, listed(given)):
+        named = re.fullmatch(r"(\w+)=(.+)", by, re.DOTALL)
+        if named and CONSTANT.fullmatch(named[2]):  # a comparison: a constant slices nothing
+            slices["_".join([named[1], "is", *re.findall(r"\w+", named[2])])] = by
+        else:
+            slices[named[1] if named else by] = named[2] if named else by
+    return slices
 
 
 def bind_option(

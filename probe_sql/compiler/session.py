@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from probe_sql.compiler.macros import Macros, macros_for
 from probe_sql.engines import Engine, open_engine
+from probe_sql.engines.base import Rows
 from probe_sql.errors import InputError
 from probe_sql.options.settings import Settings
 from probe_sql.sources.opening import Opener
@@ -16,6 +17,8 @@ class Session:
     engine: Engine
     macros: Macros
     sources: Opener
+    is_dry_run: bool = False
+    looked_at: dict[str, Rows] = field(default_factory=dict)  # by statement, to confirm guesses
 
 
 @contextmanager
@@ -23,7 +26,9 @@ def open_session(settings: Settings, compiling: bool = False) -> Iterator[Sessio
     with open_engine(settings, compiling) as engine:
         sources = Opener(engine, settings.get("output"))
         try:
-            yield Session(engine, macros_for(engine.dialect), sources)
+            yield Session(
+                engine, macros_for(engine.dialect), sources, bool(settings.get("dry_run"))
+            )
         except InputError as error:
             error.args = (sources.copies.naming_originals(str(error)),)
             raise

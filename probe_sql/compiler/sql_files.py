@@ -1,12 +1,14 @@
 """Renders the analyst's own SQL file."""
 
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from probe_sql.compiler.metric_choice import DIALS
-from probe_sql.compiler.planning import plan
+from probe_sql.compiler.planning import Plan, plan
 from probe_sql.compiler.session import Session
 from probe_sql.compiler.templates import UserTemplates
 from probe_sql.errors import InputError
@@ -19,14 +21,20 @@ OF_THE_COMMAND = names_under("Engine", "Command") | {"macros", "watch", "split",
 PASSED_ON = names_under("Text files") | {"macros", "checks"}
 
 
-def rendered(path: Path, settings: Settings, session: Session) -> tuple[str, list[str]]:
-    """Its SQL, and notes. In it, the macros find files and columns as the command does."""
+def rendered(
+    path: Path, settings: Settings, session: Session
+) -> tuple[str, list[str], dict[str, Plan]]:
+    """Its SQL, notes, and the statements in it that stop at a problem.
+
+    In the file, the macros find files and columns as the command does.
+    """
     unused = sorted(settings.keys() - OF_THE_COMMAND - PASSED_ON)
     notes = [f"not used, as the SQL file has its own: {', '.join(unused)}"] if unused else []
     templates = UserTemplates(session.engine.dialect, settings)
     session.sources.in_template = True
     session.engine.expect_user_sql()
-    sandboxed = Session(session.engine, templates.package, session.sources)
+    sandboxed = replace(session, macros=templates.package)
+    stopping: dict[str, Plan] = {}
 
     def planned_macro(command: str, select: str, /, **arguments: Any) -> str:
         for name in sorted(arguments.keys() & OF_THE_COMMAND):
@@ -41,10 +49,26 @@ def rendered(path: Path, settings: Settings, session: Session) -> tuple[str, lis
         session.sources.opened.clear()  # another call may read the same file another way
         planned = plan(select, only(settings, *PASSED_ON) | own, sandboxed)
         notes.extend(note for note in planned.notes if note not in notes)
-        return str(sandboxed.macros.statement(planned.job))
+        statement = str(sandboxed.macros.statement({**planned.job, "stops": True}))
+        if session.macros.stop_message() in statement:
+            stopping[statement] = planned
+        return statement
 
     vars(templates.package).update(
         evaluate=partial(planned_macro, "compile", "values"),
         compare=partial(planned_macro, "compare", "comparison"),
     )
-    return templates.render(path), notes
+    sql = templates.render(path)
+    if not reads_problem(sql, "\n".join(stopping)):
+        return sql, notes, stopping
+    for statement, planned in stopping.items():
+        sql = sql.replace(statement, sandboxed.macros.statement(planned.job))
+    return sql, notes, {}
+
+
+def reads_problem(sql: str, generated: str) -> bool:
+    """Whether the analyst's own SQL names that column, outside its comments and texts."""
+    for line in sorted(set(generated.splitlines()), key=len, reverse=True):
+        sql = sql.replace(line.strip(), "") if "problem" in line else sql
+    found = re.findall(r"(?is)'[^']*'|--[^\n]*|/\*.*?\*/|\b(problem)\b", sql)
+    return any(found)

@@ -98,7 +98,7 @@ TOPICS = {
         Option("top", WHOLE, {"gaps"}, "How many queries of each kind, for each run.", default=20, minimum=1, maximum=10**6, in_macros=True),
     ],
     "Comparing": [
-        Option("baseline", NAME, COMPARING, "The run to compare the others with. Default: the first.", metavar="RUN", in_macros=True),
+        Option("baseline", NAME, COMPARING, "The run to compare the others with. Default: the control, or the first.", metavar="RUN", in_macros=True),
         Option("split", NUMBERS, COMPARING, "The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal."),
         Option("max_drop", NUMBER, {"compare"}, "Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this.", minimum=0, metavar="D"),
     ],

@@ -27,12 +27,19 @@ class Binding:
     guesses_grade: bool = False
     array: str | None = None  # the column that holds the items, if one does
 
+    @property
+    def counts_every_row(self) -> bool:
+        """Whether that is assumed of a truth, for want of a grade."""
+        is_truth = self.option in ("relevance", "clicks")
+        return is_truth and self.guesses_grade and "grade" not in self.roles
+
     def describe(self) -> str:
         pairs = (
             role if parts == [role] else f"{role} = {','.join(parts)}"
             for role, parts in self.roles.items()
         )
-        return f"{self.table.label}: {', '.join(pairs)}"
+        assumed = "; no grade, so every row is relevant" if self.counts_every_row else ""
+        return f"{self.table.label}: {', '.join(pairs)}{assumed}"
 
 
 def mapped_columns(given: Mapping[str, Any], dialect: str) -> dict[str, list[str]]:

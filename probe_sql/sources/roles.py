@@ -2,18 +2,21 @@
 
 from probe_sql.sources.tables import folded
 
+GRADES = (
+    "grade relevance rel label clicked click is_click "
+    "> is_relevant relevant is_clicked judgment judgement"
+)
 # `>` separates tiers: a name of an earlier tier wins.
 NAMES = {
     "query": "query_id qid request_id search_id list_id > query topic > user_id user",
     "item": "item_id doc_id docno document_id corpus_id product_id item_ids > item sku items",
     "rank": "rank position pos",
     "score": "score prediction",
-    "grade": "grade relevance rel label clicked click is_click",
-    "relevance.grade": "grade relevance rel label clicked click is_click > rating score",
+    "grade": GRADES,
+    "relevance.grade": f"{GRADES} > relevance_grade relevance_label relevance_score > rating score",
     "run": "run run_id model algorithm system",
     "relation": "relation rel",
     "popularity": "popularity count",
-    "event": "event_type > event_name > action_name",
     "time": "time timestamp ts event_time > date",
     "text": "query_text search_text search_term search_query > search keywords question query text",
     "unit": "user_id user",
@@ -24,8 +27,8 @@ TRIPLE = ["head", "relation", "tail"]
 OF_A_RUN = ["run", "seed", "unit", "time", "weight"]
 ROLES = {
     "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", *OF_A_RUN],
-    "relevance": ["query", "item", "grade", "event"],
-    "clicks": ["query", "item", "grade", "event", "time"],
+    "relevance": ["query", "item", "grade"],
+    "clicks": ["query", "item", "grade", "time"],
     "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", *OF_A_RUN],
     "scores": [*TRIPLE, "side", "candidate", "score", *OF_A_RUN],
     "train": TRIPLE,

@@ -39,7 +39,9 @@
     'grade': not truth,
     'time': job.filters.reads_time,
   })) %}
-  {% do probe_sql.require(sources, ['query', 'item']) %}
+  {% for table in sources if 'query' not in table.columns or 'item' not in table.columns %}
+    {% do probe_sql.require([table], ['query', 'item'] + probe_sql.those({'rank': 'score' not in table.columns, 'grade': not truth})) %}
+  {% endfor %}
   {% do probe_sql.require(probe_sql.lacking(sources, 'score'), ['rank'], ', and no score (-c score=)') %}
   {% for table in probe_sql.having(probe_sql.having(sources, 'score'), 'rank') %}
     {{ probe_sql.refuse(table.label ~ ': map either rank or score with -c, not both.') }}

@@ -1,7 +1,7 @@
 {# What a run's row and the baseline's have in common. #}
 {% macro compared_keys(job) %}{{ return(job.key.group | reject('in', job.key.run) | list) }}{% endmacro %}
 
-{# The source that --baseline names, and the run in it. With no run, it is the first. #}
+{# The source that --baseline names, and the run in it. With no run, it is the control, or else the first by name. #}
 {% macro baseline_of(job) %}
   {% set name = none if job.options.baseline is none else job.options.baseline | string %}
   {% if name is none or not probe_sql.has_named_sources(job) %}{{ return({'source_no': 1, 'run': name}) }}{% endif %}
@@ -16,12 +16,19 @@
   {{ return({'source_no': source_no, 'run': name[length + 1:]}) }}
 {% endmacro %}
 
+{% macro control_names() %}
+  {{ return(['control', 'control_group', 'ctrl', 'baseline', 'base', 'champion', 'incumbent', 'production', 'prod']) }}
+{% endmacro %}
+
 {% macro is_baseline(job, table) -%}
   {%- set baseline = probe_sql.baseline_of(job) -%}
   {%- set in_source = table ~ '.source_no = ' ~ baseline.source_no if 'source_no' in job.key.run else 'TRUE' -%}
+  {%- set name = probe_sql.by_bytes(table ~ '.run') -%}
   CASE WHEN {{ in_source }}
   {%- if 'run' in job.key.run and baseline.run %} AND {{ table }}.run = {{ probe_sql.constant(baseline.run) }}
-  {%- elif 'run' in job.key.run %} AND {{ table }}.run = MIN(CASE WHEN {{ in_source }} THEN {{ probe_sql.by_bytes(table ~ '.run') }} END) OVER ()
+  {%- elif 'run' in job.key.run %} AND {{ table }}.run = COALESCE(
+      MIN(CASE WHEN {{ in_source }} AND LOWER({{ table }}.run) IN ('{{ probe_sql.control_names() | join("', '") }}') THEN {{ name }} END) OVER (),
+      MIN(CASE WHEN {{ in_source }} THEN {{ name }} END) OVER ())
   {%- endif %} THEN 1 ELSE 0 END
 {%- endmacro %}
 
@@ -50,6 +57,7 @@
     FROM parts AS p
   ) AS p
   {% endcall %}
+  {% do probe_sql.stop_at_problem(job, 'compared') %}
 
   {% call probe_sql.step(job, 'differences', "Their values, and the sum of the squared differences of the units' errors.") %}
   SELECT

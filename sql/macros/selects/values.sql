@@ -1,5 +1,6 @@
 {# One row per run, slice and metric. #}
 {% macro select_values(job) %}
+  {% do probe_sql.stop_at_problem(job, 'parts') %}
   {% if job.options.seed_column %}{{ return(probe_sql.select_over_seeds(job)) }}{% endif %}
   {% set has_moments, value = job.statistics.has_moments, probe_sql.value_of(job.metrics) %}
   {% if has_moments %}
@@ -29,6 +30,25 @@ FROM {{ 'errors' if has_moments else 'parts' }} AS p
 ORDER BY {{ probe_sql.result_order(job, job.key.result) }}
   {% endif %}
 {% endmacro %}
+
+{#
+  Inside an analyst's SQL, a row with a problem could be filtered away, so it stops the statement.
+  A window sees every row before any condition from outside does.
+#}
+{% macro stop_at_problem(job, name) %}
+  {% if not (job.checks and job.get('stops')) %}{{ return(none) }}{% endif %}
+  {% set columns = probe_sql.supersede(job, name, 'unstopped') %}
+  {% call probe_sql.step(job, name, 'Check: a problem stops the statement.', columns) %}
+  SELECT p.*
+  FROM (
+    SELECT p.*, MAX(CASE {{ probe_sql.stop_when('p.problem IS NOT NULL', probe_sql.stop_message()) }} ELSE 0 END) OVER () AS stopped
+    FROM unstopped AS p
+  ) AS p
+  WHERE p.stopped = 0
+  {% endcall %}
+{% endmacro %}
+
+{% macro stop_message() %}the input is refused. Select the column problem to see why{% endmacro %}
 
 {% macro unless_refused(job, value) -%}
   {% if job.checks %}CASE WHEN p.problem IS NULL THEN {{ value }} END{% else %}{{ value }}{% endif %}

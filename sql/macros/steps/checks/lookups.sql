@@ -8,9 +8,10 @@
   {% if not job.truth %}{{ return(probe_sql.grade_checks(job)) }}{% endif %}
   {% set table, max_grade = job.truth, job.needs.max_grade %}
   {% set is_graded = 'grade' in table.columns %}
+  {% set relevant_rows %}COUNT({% if is_graded %}CASE WHEN {{ probe_sql.is_relevant('r.grade', job.options.min_grade) }} THEN 1 END{% else %}*{% endif %}){% endset %}
   {% call probe_sql.step(job, 'truth_checks', 'Check: the rows of the truth.') %}
   SELECT
-    COUNT({% if is_graded %}CASE WHEN {{ probe_sql.is_relevant('r.grade', job.options.min_grade) }} THEN 1 END{% else %}*{% endif %}) AS relevant_rows,
+    {{ relevant_rows }} AS relevant_rows,
     {{ probe_sql.constant(table.label ~ ': ') }} || COALESCE(
       MIN(CASE
         WHEN r.query_id IS NULL THEN {{ probe_sql.message('item {r.item_id} has no query (-c query=)') }}
@@ -29,10 +30,9 @@
       END),
       CASE
         WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else "'no rows pass --since or --sample.'" if probe_sql.truth_filters(job, '') else "'no rows.'" }}
-    {% if 'event' in table.columns and not is_graded %}
-        WHEN MIN(r.written_event) <> MAX(r.written_event)
-          THEN {{ probe_sql.message('{event} holds both "{MIN(r.written_event)}" and "{MAX(r.written_event)}", and every row would count as a click. '
-            ~ 'Say which do, as in -c grade="{event} = \'click\'"', event=table.columns.event.name) }}
+    {% if is_graded and table.option == 'relevance' and not (job.options.allow_unmatched or job.continues) %}
+        WHEN {{ relevant_rows }} = 0
+          THEN {{ probe_sql.message('nothing is relevant, as the highest grade is {MAX(r.grade)}. Check -c grade= and --min-grade, or add --allow-unmatched.') }}
     {% endif %}
       END
     ) AS problem

@@ -4,7 +4,7 @@
   {% set of_run, of_source = probe_sql.over('t', job.key.result_run), 'OVER (PARTITION BY s.source_no)' %}
   {% set source_is_empty %}COALESCE(SUM(t.lists) {{ of_source }}, 0) = 0{% endset %}
   {% set bad_lists, lists = 'SUM(t.bad_lists) ' ~ of_run, 'SUM(t.lists) ' ~ of_run %}
-  {% set nothing_hit %}truth_checks.relevant_rows >= 20 AND SUM(t.shown_items) {{ of_source }} = 0{% endset %}
+  {% set nothing_hit %}truth_checks.relevant_rows > 0 AND SUM(t.shown_items) {{ of_source }} = 0{% endset %}
   {% set sources = [] %}
   {% for table in job.sources %}{% do sources.append([probe_sql.bigint(loop.index), probe_sql.constant(table.label)]) %}{% endfor %}
   {% call probe_sql.step(job, 'sources', 'Check: a source with no rows must still have one here.') %}
@@ -50,7 +50,7 @@
             ~ '"{MIN(t.unlisted_query) OVER ()}" there. Map them with -c query=, or add --allow-unmatched.', truth=job.truth.label) }}
     {% endif %}
     {% if 'nothing_hit' in guards %}
-        WHEN {{ nothing_hit }}
+        WHEN {{ nothing_hit }} AND truth_checks.relevant_rows >= 20
           THEN {{ probe_sql.message('no list shows, as deep as the metrics look, an item of {truth}. '
             ~ 'If item ids are spelt differently, map them with -c item=; if not, add --allow-unmatched.', truth=job.truth.label) }}
     {% endif %}
@@ -69,28 +69,27 @@
   {% endcall %}
 {% endmacro %}
 
-{# After `nothing_hit`, the runner asks whether a source truly shares no item id with the truth, or is just poor. #}
+{# After `nothing_hit`, the runner asks which sources share no item id with the truth, and how their ids look. #}
 {% macro item_overlap(job) %}
   {% set job = dict(job, steps=[], audit=probe_sql.plan_audit(job)) %}
   {% do probe_sql.input_steps(job) %}
   {% set source = job.key.run | select('eq', 'source_no') | list %}
   {% call probe_sql.step(job, 'overlap', "How many of each source's rows show a judged item.") %}
-  SELECT {{ probe_sql.carry('r', source) }}COUNT(t.item_id) AS shared, MIN(r.item_id) AS listed_item
+  SELECT {{ probe_sql.carry('r', source) }}COUNT(t.item_id) AS shared, MIN(r.item_id) AS first_item, MAX(r.item_id) AS last_item
   FROM ranking_rows AS r
   LEFT JOIN (SELECT DISTINCT t.item_id AS item_id FROM truth AS t) AS t ON t.item_id = r.item_id
   {{ probe_sql.group_by('r', source) }}
   {% endcall %}
   {% call probe_sql.step(job, 'judged_items', 'How many items are relevant.') %}
-  SELECT COUNT(CASE WHEN {{ probe_sql.is_relevant('t.grade', job.options.min_grade) }} THEN 1 END) AS relevant, MIN(t.item_id) AS judged_item
+  SELECT COUNT(CASE WHEN {{ probe_sql.is_relevant('t.grade', job.options.min_grade) }} THEN 1 END) AS relevant, MIN(t.item_id) AS first_item, MAX(t.item_id) AS last_item
   FROM (SELECT t.item_id AS item_id, MAX(t.grade) AS grade FROM truth AS t GROUP BY t.query_id, t.item_id) AS t
   {% endcall %}
   {% set select %}
-SELECT CASE WHEN o.shared = 0 AND o.listed_item IS NOT NULL AND j.relevant >= 20
-  THEN {{ probe_sql.of_source(job, 'o', 'label') }} || {{ probe_sql.message(': no item is also in {truth}: ids look like "{o.listed_item}" here and '
-    ~ '"{j.judged_item}" there. Map them with -c item=, or add --allow-unmatched.', truth=job.truth.label) }}
-END AS problem
+SELECT {{ probe_sql.of_source(job, 'o', 'label') }} AS label, j.relevant AS relevant,
+  o.first_item AS first_listed, o.last_item AS last_listed, j.first_item AS first_judged, j.last_item AS last_judged
 FROM overlap AS o
 CROSS JOIN judged_items AS j
+WHERE o.shared = 0 AND o.first_item IS NOT NULL AND j.first_item IS NOT NULL
   {% endset %}
   {{ return(probe_sql.rendered(job.steps, select)) }}
 {% endmacro %}

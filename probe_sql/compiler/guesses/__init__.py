@@ -1,0 +1,1 @@
+"""Confirms from the data what was guessed from a column's name, or refuses."""

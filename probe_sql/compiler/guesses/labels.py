@@ -1,0 +1,120 @@
+"""A truth with no grade makes every row relevant. That is refused if a column says otherwise."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from probe_sql.compiler.guesses.looking import look, plain_column, whole
+from probe_sql.compiler.guesses.scales import as_number, grade_flag, grade_of
+from probe_sql.compiler.session import Session
+from probe_sql.errors import InputError, shortened
+from probe_sql.sources.binding import Binding
+
+# The last word of a column's name. Labels and events are such whenever they take a few values;
+# an outcome is one when it is also 0 somewhere.
+LABEL = re.compile(
+    r"labels?|grades?|relevan(t|ce|cy)|q?rel|ratings?|stars|judge?ments?|verdict|annotation"
+    r"|assessment|feedback|event|action|interaction|behaviou?r"
+)
+OUTCOME = re.compile(
+    r"click(s|ed)?|purchased?|bought|booked|converted|conversion|liked|target|y|reward|gain"
+    r"|outcome|correct|match|positive|selected"
+)
+SUFFIX = re.compile(r"(_(type|name|level|value|flag|class|code|bool|score|\d+))+$")
+NESTED = re.compile(
+    r"(?i)[<\[]|struct|row|map|tuple|record|array|json|variant|object|geo|b(in|yte|lob)"
+)
+FIRST_ROWS = 200
+MOST_LABELS = 12
+
+
+def confirm_every_row_counts(
+    truth: Binding, used: Collection[str], session: Session, may_scan: bool
+) -> None:
+    table = truth.table
+    unused = [
+        name
+        for name, type_name in (table.columns or {}).items()
+        if name not in used and not NESTED.search(type_name)
+    ]
+    if not may_scan:
+        for name in (name for name in unused if LABEL.fullmatch(last_word(name))):
+            refuse(truth, name, [], session)
+    if not may_scan or not unused:
+        return
+    source = whole(table, session)
+    columns = {name: plain_column(table, name, session) for name in unused}
+    first = look(session, "first_values", source, list(columns.values()), FIRST_ROWS)
+    for at, name in enumerate(unused):
+        is_named = LABEL.fullmatch(last_word(name)) or OUTCOME.fullmatch(last_word(name))
+        if is_named or could_be_labels({row[at] for row in first} - {None}):
+            values = values_of(source, columns[name], session)
+            if are_labels(truth, name, values, session):
+                refuse(truth, name, values, session)
+
+
+def last_word(name: str) -> str:
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name.partition(":")[0])
+    return SUFFIX.sub("", "_".join(words).lower()).rpartition("_")[2]
+
+
+def could_be_labels(values: Collection[str]) -> bool:
+    return bool(values) and all(
+        grade_of(value) is not None or as_number(value) in range(-2, 5) for value in values
+    )
+
+
+def values_of(source: Mapping[str, Any], column: Mapping[str, Any], session: Session) -> list[str]:
+    """Enough of them to tell whether there are more than a scale has."""
+    rows = look(session, "distinct_values", source, column, MOST_LABELS + 2)
+    return sorted(value for (value,) in rows if value is not None)
+
+
+def are_labels(truth: Binding, name: str, values: list[str], session: Session) -> bool:
+    word, numbers = last_word(name), [as_number(value) for value in values]
+    says_no = any(
+        grade_of(value) == 0 if number is None else number <= 0
+        for value, number in zip(values, numbers, strict=True)
+    )
+    if LABEL.fullmatch(word):
+        if len(values) > MOST_LABELS:
+            return None not in numbers and word.startswith(("label", "grade", "rel", "judg"))
+        # A table of views alone is a table of interactions.
+        return len(values) > 1 or (says_no and values[0].lower() not in ("view", "pv"))
+    if OUTCOME.fullmatch(word):
+        return says_no
+    if not (says_no and len(values) > 1 and could_be_labels(values)):
+        return False
+    if any(len(value) > 5 and grade_of(value) is not None for value in values):
+        return True
+    # A flag or a code with one value for each query describes the query, and not its items.
+    table = truth.table
+    keys = [
+        plain_column(table, part, session)
+        for part in truth.roles.get("query", [])
+        if part in (table.columns or ())
+    ]
+    column = plain_column(table, name, session)
+    return not keys or bool(look(session, "varying_key", whole(table, session), keys, column))
+
+
+def refuse(truth: Binding, name: str, values: list[str], session: Session) -> None:
+    shown = f" ({', '.join(map(shortened, values[:6]))}{', …' * (len(values) > 6)})" * bool(values)
+    raise InputError(
+        f"{truth.table.label}: {name} looks like labels or events{shown}, and no column is the "
+        f"grade. Make it the grade with {grade_flag(truth.option, name, values, session.macros)}. "
+        "If every row is relevant, say so with -c grade="
+    )
+
+
+def advice_on_words(job: Mapping[str, Any], session: Session) -> str:
+    """For a job that was refused for a grade: the CASE, if the grades are a scale of words."""
+    table = job["truth"] or job["sources"][0]
+    column = table["columns"].get("grade", {})
+    if not column.get("simple") or column["type"] != "text":
+        return ""
+    values = values_of(table, column, session)
+    if len(values) > MOST_LABELS or any(as_number(value) is not None for value in values):
+        return ""
+    flag = grade_flag(table["option"], column["name"], values, session.macros)
+    return f"\nFor labels in words, use {flag}"

@@ -1,0 +1,26 @@
+"""Runs the statements of sql/macros/selects/samples.sql."""
+
+from typing import Any
+
+from probe_sql.compiler.session import Session
+from probe_sql.engines.base import Rows
+from probe_sql.sources.tables import Table, kind_of
+
+
+def look(session: Session, macro: str, *arguments: Any) -> Rows:
+    """A report plans many jobs on one source, and looks at it once."""
+    text = str(getattr(session.macros, macro)(*arguments))
+    sql = "\n".join(session.macros.lines_of(text)).replace(session.macros.kept_break(), "\n")
+    if sql not in session.looked_at:
+        session.looked_at[sql] = session.engine.fetch(sql)[1]
+    return session.looked_at[sql]
+
+
+def plain_column(table: Table, name: str, session: Session) -> dict[str, Any]:
+    """As the macros take a column."""
+    kind = kind_of((table.columns or {})[name])
+    return {"sql": session.macros.quoted(name), "type": kind, "simple": True}
+
+
+def whole(table: Table, session: Session) -> dict[str, str]:
+    return {"from": session.macros.verbatim(table.sql)}

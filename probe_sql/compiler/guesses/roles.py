@@ -1,0 +1,70 @@
+"""Roles that a name suggests and the rows contradict."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from probe_sql.compiler.guesses.looking import look
+from probe_sql.compiler.session import Session
+from probe_sql.errors import InputError, shortened
+from probe_sql.sources.binding import Binding
+from probe_sql.sources.tables import folded
+
+# Products have these too.
+DOUBTFUL_RUNS = {"model", "system", "algorithm"}
+FIRST_ROWS = 5000
+
+
+def confirm_run(run: Binding, source: Mapping[str, Any], session: Session) -> None:
+    name = "".join(run.roles.get("run", []))
+    if "run" not in run.guessed or folded(name) not in DOUBTFUL_RUNS or run.array:
+        return
+    for rows in (FIRST_ROWS, None):
+        for place in (role for role in ("rank", "item") if role in source["columns"]):
+            ((queries, mixed, uniform, contested),) = look(
+                session, "run_signs", source, place, rows
+            )
+            # A request that was logged twice may contest a position, but no item has two models.
+            are_rivals = contested > (mixed / 2 if place == "rank" else 0)
+            if are_rivals or (not mixed and (rows is None or uniform > queries / 2)):
+                return
+    raise InputError(
+        f"{run.table.label}: {name} would be the run, but it changes inside a list, as an "
+        f"attribute of the items does. If it is one, add -c run= ; if it does name the runs, "
+        f"-c run={name}"
+    )
+
+
+def confirm_one_rank_each(ranks: Binding, source: Mapping[str, Any], session: Session) -> None:
+    """The mean over a query's answers is not the mean over queries."""
+    columns = source["columns"]
+    if "query" not in ranks.guessed or columns.keys() & {"head", "tail", "side"}:
+        return
+    name = "".join(ranks.roles["query"])
+    if "item" not in columns and not folded(name).startswith("user"):
+        return
+    keys = [columns[role] for role in ("query", "run", "seed", "time") if role in columns]
+    answer = columns.get("item", columns["rank"])
+    where = source["where"] or ranks.table.where
+    for (query,) in look(session, "varying_key", source, keys + source["slices"], answer, where):
+        raise InputError(
+            f'{ranks.table.label}: {name} "{shortened(query)}" has several ranks, and each would '
+            "count as a query. To score them as one list, give the table as both --rankings and "
+            f"--relevance, with -c grade= ; if each is a prediction of its own, add -c query={name}"
+        )
+
+
+def confirm_other_truth(run: Binding, truth: Binding) -> None:
+    """Items that are their own truth are all hits, but for those of a table of ranks."""
+    is_same = run.table.sql == truth.table.sql or run.table.label == truth.table.label
+    if not is_same or run.roles.get("item") != truth.roles.get("item"):
+        return
+    is_own_score = "grade" in truth.guessed and truth.roles.get("grade") == run.roles.get("score")
+    if truth.counts_every_row or is_own_score:
+        used = {run.array, *(part for parts in run.roles.values() for part in parts)}
+        others = ", ".join(name for name in run.table.columns or () if name not in used)
+        raise InputError(
+            f"{run.table.label} would be scored against its own items. Name what is relevant with "
+            f"-c {truth.option}.item=COLUMN or -c {truth.option}.grade=COLUMN"
+            + (f" (there are: {shortened(others)})" if others else "")
+            + ". If it holds only the relevant items, add -c grade="
+        )

@@ -1,0 +1,53 @@
+{# Small statements with which the runner confirms a guess about a source. `rows` keeps one to its first rows. #}
+
+{% macro first_values(table, columns, rows) %}
+SELECT {% for column in columns %}{{ probe_sql.as_id(column) }} AS value_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+FROM {{ table['from'] }}
+LIMIT {{ rows }}
+{% endmacro %}
+
+{% macro distinct_values(table, column, rows) %}
+SELECT DISTINCT {{ probe_sql.as_id(column) }} AS distinct_value
+FROM {{ table['from'] }}
+LIMIT {{ rows }}
+{% endmacro %}
+
+{# One of the `keys` that has several values of `column`, if there is one. #}
+{% macro varying_key(table, keys, column, where=none) %}
+SELECT r.key_1
+FROM (
+  SELECT {% for key in keys %}{{ probe_sql.as_id(key) }} AS key_{{ loop.index }}, {% endfor %}{{ probe_sql.as_id(column) }} AS key_value
+  FROM {{ table['from'] }}
+  {% if where %}
+  WHERE ({{ probe_sql.verbatim(where) }})
+  {% endif %}
+) AS r
+WHERE r.key_1 IS NOT NULL
+GROUP BY {% for key in keys %}r.key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+HAVING MIN(r.key_value) <> MAX(r.key_value)
+LIMIT 1
+{% endmacro %}
+
+{# Runs contest a query's places: its positions, or its items. The values of an item's attribute never do. #}
+{% macro run_signs(table, place, rows=none) %}
+  {% set columns = table.columns %}
+SELECT
+  COUNT(*) AS queries,
+  COUNT(CASE WHEN q.low <> q.high THEN 1 END) AS mixed,
+  COUNT(CASE WHEN q.low = q.high AND q.places > 1 THEN 1 END) AS uniform,
+  COUNT(CASE WHEN q.contested_places > 0 THEN 1 END) AS contested
+FROM (
+  SELECT MIN(p.first_run) AS low, MAX(p.last_run) AS high, COUNT(*) AS places, COUNT(CASE WHEN p.first_run <> p.last_run THEN 1 END) AS contested_places
+  FROM (
+    SELECT r.of_query AS of_query, MIN(r.of_run) AS first_run, MAX(r.of_run) AS last_run
+    FROM (
+      SELECT {{ probe_sql.as_id(columns.query) }} AS of_query, {{ probe_sql.as_id(columns.run) }} AS of_run,
+        {{ probe_sql.as_id(columns[place]) }} AS of_place
+      FROM {{ table['from'] }}
+      {{ 'LIMIT ' ~ rows if rows }}
+    ) AS r
+    GROUP BY r.of_query, r.of_place
+  ) AS p
+  GROUP BY p.of_query
+) AS q
+{% endmacro %}

@@ -1,0 +1,216 @@
+"""What is guessed from a name is confirmed by the rows, or refused with advice that works."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.tables import judged, ranked, table
+
+LISTS = ranked(q1="a b c", q2="d e f")
+WITH_TRUTH = "--rankings {lists} --relevance {truth} -m mrr"
+
+
+def offered(outcome, flag):
+    """The flag, as the message spells it for a shell."""
+    return re.search(rf"""-c ("{flag}[^"]*"|'{flag}[^']*'|{flag}\w*)""", outcome.err)[0]
+
+
+def labelled(name, labels):
+    rows = zip(["q1,a", "q1,b", "q2,d", "q2,e", "q2,f"], labels.split(), strict=True)
+    return table(f"query_id item_id {name}", " ".join(f"{pair},{label}" for pair, label in rows))
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("shop_label", "I E I I S"),
+        ("esci_label", "Irrelevant Exact Irrelevant Irrelevant Complement"),
+        ("event", "impression click impression impression click"),
+        ("kind", "impression click impression impression purchase"),
+        ("outcome_flag", "0 1 0 0 1"),
+        ("x7", "0 2 0 0 1"),
+        ("kept", "false true false false true"),
+    ],
+)
+def test_labels_under_another_name_are_refused_and_the_advice_works(run, name, labels):
+    tables = {"lists": LISTS, "truth": labelled(name, labels)}
+    refusal = run(WITH_TRUTH, **tables)
+    assert refusal.refuses(name, "looks like labels")
+    assert run(f"{WITH_TRUTH} {offered(refusal, 'relevance.grade=')}", **tables).gives(5 / 12)
+    assert run(f"{WITH_TRUTH} -c grade=", **tables).gives(1)
+
+
+@pytest.mark.parametrize("name", ["is_relevant", "Relevant", "judgment", "relevance_score"])
+def test_common_names_of_labels_are_the_grade(run, name):
+    assert run(WITH_TRUTH, lists=LISTS, truth=labelled(name, "0 1 0 0 1")).gives(5 / 12)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("price", "9.5 3.25 12.0 0.0 1.0"),
+        ("quantity", "1 2 1 3 1"),
+        ("is_mobile", "0 0 1 1 1"),
+        ("size", "S M L S S"),
+        ("event_type", "click click click click click"),
+        ("clicks", "1 4 2 1 1"),
+    ],
+)
+def test_other_columns_are_no_labels(run, name, values):
+    outcome = run(WITH_TRUTH, lists=LISTS, truth=labelled(name, values))
+    assert outcome.gives(1)
+    assert "every row is relevant" in outcome.err
+
+
+def test_labels_are_found_when_the_file_is_sorted_by_them(cli):
+    truth = "query_id,item_id,x7\n" + "".join(f"q{n},a,1\n" for n in range(500)) + "q1,b,0\n"
+    files = {"lists.csv": "query_id,item_id,rank\nq1,b,1\nq1,a,2\n", "truth.csv": truth}
+    assert cli("run --rankings lists.csv --relevance truth.csv", files).refuses("x7")
+
+
+def test_a_grade_in_words_is_refused_with_the_case_to_paste(run):
+    tables = {"lists": LISTS, "truth": labelled("label", "Bad Good Bad Bad Perfect")}
+    flag = offered(run(WITH_TRUTH, **tables), "relevance.grade=")
+    assert "WHEN 'Perfect' THEN 2 WHEN 'Good' THEN 1 WHEN 'Bad' THEN 0" in flag
+    assert run(f"{WITH_TRUTH} {flag}", **tables).gives(5 / 12)
+
+
+def test_the_offered_case_keeps_odd_labels_as_text(cli):
+    files = {
+        "lists.csv": "query_id,item_id,rank\nq,a,1\nq,b,2\n",
+        "truth.csv": "query_id,item_id,My Label\nq,a,won't do\nq,b,$(great)\n",
+    }
+    command = "run --rankings lists.csv --relevance truth.csv -m mrr --format csv"
+    flag = re.search(r"with (-c .*), with a number", cli(command, files).err)[1]
+    filled = shlex.split(flag)[1].replace("?", "1", 1).replace("?", "0")
+    assert cli([*command.split(), "-c", filled]).gives(0.5)
+
+
+def test_a_products_model_is_not_a_run(run):
+    log = table(
+        "request_id position item_id model clicked",
+        "a,1,p1,Air,0 a,2,p2,Max,1 b,1,p2,Max,1 b,2,p1,Air,0 c,1,p1,Air,1 c,2,p3,Air,0",
+    )
+    assert run("--rankings {log} -m mrr", log=log).refuses("model", "-c run=")
+    assert run("--rankings {log} -m mrr -c run=", log=log).gives(5 / 6)
+    assert run("--rankings {log} -m mrr -c run=model", log=log).gives(1 / 3, 0.75)
+
+
+@pytest.mark.parametrize("order", ["rank", "score"])
+def test_models_that_answer_the_same_queries_are_runs(run, order):
+    lists = table(f"model query_id item_id {order}", "A,q,x,1 A,q,y,2 B,q,y,1 B,q,x,2")
+    values = run(WITH_TRUTH, lists=lists, truth=judged(q="x")).column("value")
+    assert values == ([1, 0.5] if order == "rank" else [0.5, 1])
+
+
+def test_several_ranks_of_one_user_are_not_several_queries(run):
+    ranks = table("user_id item_id rank", "u1,a,1 u1,b,4 u2,c,2")
+    assert run("--ranks {r} -m mrr", r=ranks).refuses("u1", "--rankings", "-c query=user_id")
+    assert run("--rankings {r} --relevance {r} -c grade= -m mrr", r=ranks).gives(0.75)
+    assert run("--ranks {r} -c query=user_id -m mrr", r=ranks).gives(1.75 / 3)
+
+
+def test_a_run_is_not_its_own_truth(cli):
+    files = {"set.jsonl": '{"query_id": "q1", "items": ["a", "b"], "gold": ["b"]}\n'}
+    command = "run --rankings set.jsonl --relevance set.jsonl -m mrr --format csv"
+    assert cli(command, files).refuses("gold", "-c relevance.item=")
+    assert cli(f"{command} -c relevance.item=gold").gives(0.5)
+
+
+def test_nor_are_its_scores_grades(run):
+    lists = table("query_id item_id score", "q,a,0.9 q,b,0.4")
+    assert run("--rankings {lists} --relevance {lists}", lists=lists).refuses("its own items")
+
+
+def test_missing_columns_are_named_at_once_with_likely_ones(run):
+    log = table("visit asin slot was_clicked", "v,a,1,0 v,b,2,1")
+    flags = "-c query=visit -c item=asin -c rank=slot -c grade=was_clicked"
+    assert run("--rankings {log} -m mrr", log=log).refuses(flags)
+    assert run(f"--rankings {{log}} -m mrr {flags}", log=log).gives(0.5)
+
+
+def test_a_comparison_in_by_is_no_constant(run):
+    log = table(
+        "request_id item_id position clicked device", "a,x,1,1,phone b,x,2,1,phone c,x,1,0,tv"
+    )
+    outcome = run("""--rankings {log} -m mrr --by "device='phone'" """, log=log)
+    assert outcome.by("device_is_phone") == {"true": 0.75, "false": 0}
+
+
+@pytest.mark.parametrize(
+    ("listed", "relevant"),
+    [("manual-0001-cha", "manual-0001-chapter-1"), ("doc7", "DOC7"), ("a", "a#0")],
+)
+def test_ids_of_another_form_are_refused_at_any_size(run, listed, relevant):
+    tables = {"lists": ranked(q=listed), "truth": judged(q=relevant)}
+    assert run(WITH_TRUTH, **tables).refuses(listed, relevant, "--allow-unmatched")
+    assert run(f"{WITH_TRUTH} --allow-unmatched", **tables).gives(0)
+
+
+def test_a_few_ids_of_one_form_may_all_be_misses(run):
+    outcome = run(WITH_TRUTH, lists=ranked(q="doc1 doc2"), truth=judged(q="doc37"))
+    assert outcome.gives(0)
+    assert "no item is also in" in outcome.err
+
+
+def test_judgments_with_nothing_relevant(run):
+    tables = {"lists": LISTS, "truth": judged(q1="a:0", q2="d:0")}
+    assert run(WITH_TRUTH, **tables).refuses("nothing is relevant", "--allow-unmatched")
+    assert run(f"{WITH_TRUTH} --allow-unmatched", **tables).gives(0)
+
+
+def arms(first, second):
+    rows = f"a,u1,{first},1,p,1 b,u2,{first},1,p,1 c,u3,{second},1,p,0 d,u4,{second},1,p,1"
+    return table("request_id user_id arm position item_id clicked", rows)
+
+
+GATE = "--rankings {log} -c run=arm -m mrr --max-drop 0.01"
+
+
+@pytest.mark.parametrize("control", ["control", "Baseline", "prod"])
+def test_the_gate_does_not_run_backwards(run, control):
+    outcome = run(GATE, "compare", log=arms(control, "Alpha"))
+    assert outcome.status == 1
+    assert f"Alpha mrr is worse than {control} by 0.5000" in outcome.err
+
+
+@pytest.mark.parametrize(("old", "new"), [("v9", "v10"), ("control", "baseline")])
+def test_a_gate_with_no_clear_control_asks_for_the_baseline(run, old, new):
+    assert run(GATE, "compare", log=arms(old, new)).refuses("--baseline", old, new)
+    assert run(f"{GATE} --baseline {old}", "compare", log=arms(old, new)).status == 1
+
+
+def sql_file(backend, folder, outer, macro="evaluate", **tables):
+    sources = "".join(f"{name}={backend.load(name, rows)!r}, " for name, rows in tables.items())
+    call = f"{{{{ probe_sql.{macro}({sources}metrics=[probe_sql.mrr()]) }}}}"
+    (folder / "mine.sql").write_text(outer.replace("CALL", f"({call}) AS m"))
+    return "mine.sql"
+
+
+CLASH = table("run request_id item_id position clicked", "A,r1,a,1,1 B,r1,a,1,1 B,r1,z,1,0")
+
+
+@pytest.mark.parametrize("macro", ["evaluate", "compare"])
+@pytest.mark.parametrize(
+    "outer",
+    [
+        "SELECT m.value FROM CALL WHERE m.value >= 0 -- no problem",
+        "SELECT m.value FROM CALL WHERE m.run = 'A'",
+        "SELECT COUNT(*) AS n FROM CALL",
+    ],
+)
+def test_ones_own_sql_does_not_lose_a_refusal(run, backend, folder, outer, macro):
+    assert run(sql_file(backend, folder, outer, macro, rankings=CLASH)).refuses("r1", "two items")
+
+
+def test_a_file_that_reads_problem_gets_its_rows(run, backend, folder):
+    outer = "SELECT m.value AS value FROM CALL WHERE m.problem IS NULL"
+    assert run(sql_file(backend, folder, outer, rankings=CLASH)).gives(1)
+
+
+def test_a_poor_run_does_not_stop_a_file(run, backend, folder):
+    lists = ranked(**{f"q{n}": f"d{n + 1}" for n in range(25)})
+    truth = judged(**{f"q{n}": f"d{n}" for n in range(25)})
+    outer = "SELECT m.value AS value FROM CALL"
+    assert run(sql_file(backend, folder, outer, rankings=lists, relevance=truth)).gives(0)
