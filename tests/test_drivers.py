@@ -293,6 +293,18 @@ def test_redshifts_sql_on_postgres(backend):
     assert [row[2] for row in backend.owner.execute(sql)] == [0.75, 0.5]
 
 
+@on("postgres")
+def test_dates_under_another_datestyle(backend):
+    log = "SELECT 'q' AS query_id, 'a' AS item_id, 2 AS rank, 1 AS grade, DATE '2026-03-04' AS date"
+    job = {"rankings": log, "metrics": "mrr", "every": "day"}
+    with backend.owner.transaction(force_rollback=True):
+        backend.owner.execute("SET LOCAL DateStyle = 'German, DMY'")
+        sliced = probe_sql.evaluate(connection=backend.owner, by="date", **job)
+        assert sliced["mrr"] == {("query", "2026-03-04", "2026-03-04"): 0.5}
+        sql = probe_sql.compile(dialect="postgres", columns={"time": "date"}, **job)
+        assert backend.owner.execute(sql).fetchone()[1:4] == ("2026-03-04", "mrr", 0.5)
+
+
 @on("trino", "clickhouse", "snowflake")
 def test_a_drivers_own_connection_implies_the_dialect(backend):
     assert mrr(backend, backend.owner) == mrr(backend, backend.owner) == 0.75

@@ -214,3 +214,30 @@ def test_a_poor_run_does_not_stop_a_file(run, backend, folder):
     truth = judged(**{f"q{n}": f"d{n}" for n in range(25)})
     outer = "SELECT m.value AS value FROM CALL"
     assert run(sql_file(backend, folder, outer, rankings=lists, relevance=truth)).gives(0)
+
+
+def test_whole_number_ids_that_a_data_frame_wrote_as_floats(cli):
+    files = {
+        "days/1.csv": "request_id,item_id,rank\nr1,100,1\n",
+        "days/2.csv": "request_id,item_id,rank\nr2,101.0,1.0\nr3,,\n",
+        "clicks.csv": "request_id,item_id\nr1,100\nr2,101\n",
+    }
+    assert cli("run --rankings days --clicks clicks.csv -m mrr --format csv", files).gives(2 / 3)
+
+
+def test_only_a_number_loses_its_point_zero(run):
+    lists = [["query_id", "item_id", "rank"], ["q", "v1.0", 1], ["q", "1.05", 2], ["q", "100.0", 3]]
+    truth = [["query_id", "item_id"], ["q", "v1"], ["q", "15"], ["q", "100"]]
+    assert run(WITH_TRUTH, lists=lists, truth=truth).gives(1 / 3)
+
+
+def test_grades_as_a_database_exports_them(run):
+    log = table("query_id item_id rank clicked", "q,a,1,f q,b,2,t q,c,3,")
+    assert run("--rankings {log} -m mrr", log=log).gives(0.5)
+
+
+def test_rows_that_nobody_has_rated_are_not_judged(run):
+    truth = table("query_id item_id rating", "q1,a, q1,b,3 q2,d,1 q3,,")
+    outcome = run(f"{WITH_TRUTH} -m judged@2", lists=LISTS, truth=truth)
+    assert outcome.gives(0.75, 0.5, n=2)
+    assert "not judged: 2" in outcome.err

@@ -60,10 +60,9 @@ def test_grades_may_be_words(run):
     )
 
 
-def test_a_grade_that_is_empty_or_unreadable_is_refused(run):
-    for grade in ("", "maybe"):
-        truth = judged(q7=f"a:1 b:{grade}")
-        assert run(JUDGED, lists=ranked(q7="a b"), truth=truth).refuses("q7", f'grade "{grade}"')
+def test_a_grade_that_is_unreadable_is_refused(run):
+    truth = judged(q7="a:1 b:maybe")
+    assert run(JUDGED, lists=ranked(q7="a b"), truth=truth).refuses("q7", 'grade "maybe"')
 
 
 def test_a_grade_too_large_to_exponentiate_is_refused(run):

@@ -69,6 +69,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
             )
             notes += [*table.notes, found.describe()]
         source |= {"is_named": table.is_named, "is_whole_graph": "graph" in settings}
+        source["has_exact_ids"] = all(one.table.is_trec for one in bindings)  # as in trec_eval
         sources.setdefault(found.option, []).append(source)
 
     options = {name: settings[name] for name in settings.keys() & MACRO_OPTIONS} | sources

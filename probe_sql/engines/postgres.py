@@ -12,8 +12,13 @@ TYPES |= {1700: "numeric", 1082: "date", 1114: "timestamp", 1184: "timestamptz",
 TYPES |= {3802: "json", 4000: "array"}  # the last is Redshift's SUPER
 TYPES |= dict.fromkeys([1005, 1007, 1009, 1014, 1015, 1016, 1021, 1022, 1231, 2951], "array")
 # The planner cannot estimate the steps' sizes: a nested loop over them would be quadratic, and
-# compiling the expressions takes longer than running them.
-SETTINGS = "enable_nestloop = off", "jit = off", "standard_conforming_strings = on"
+# compiling the expressions takes longer than running them. Dates in slices are to read as elsewhere.
+SETTINGS = (
+    "enable_nestloop = off",
+    "jit = off",
+    "standard_conforming_strings = on",
+    "DateStyle = ISO",
+)
 
 
 class Postgres(Warehouse):

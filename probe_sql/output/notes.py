@@ -6,6 +6,7 @@ COUNTS = {
     "lists_left_out": "lists left out, for want of judgments or of a relevant item: {:,}",
     "unlisted_scored_0": "judged queries with no list, scored 0: {:,}",
     "unlisted_left_out": "judged or clicked queries with no list, left out: {:,}",
+    "unrated": "rows of the truth with an empty grade, taken as not judged: {:,}",
     "unknown_items": "items shown that --items or --popularity does not describe: {:,}",
     "tied_items": "relevant items whose position a tie decided (see --ties): {:,}",
 }

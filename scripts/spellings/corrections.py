@@ -50,6 +50,8 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     },
     # ClickHouse fills the misses of an outer join with 0 unless the column is nullable.
     "nullable": {"*": "{0}", "clickhouse": "toNullable({0})"},
+    # On PostgreSQL a plain cast follows the session's DateStyle.
+    "iso_text": {"*": "", "postgres": "BTRIM(CAST(TO_JSON({0}) AS TEXT), '\"')"},
     # Spark gives up hashing, and sorts the whole log, for a MIN of text.
     "sorts_for_text_min": {"*": False, "spark databricks": True},
     "reuses_only_equal_plans": {"*": False, "spark databricks": True},

@@ -130,6 +130,10 @@
     "duckdb": "{0}",
     "clickhouse": "toNullable({0})",
   },
+  "iso_text": {
+    "duckdb": "",
+    "postgres": "BTRIM(CAST(TO_JSON({0}) AS TEXT), '\"')",
+  },
   "sorts_for_text_min": {
     "duckdb": false,
     "databricks": true,

@@ -38,6 +38,7 @@
       'lists_left_out': counts_queries and (job.truth or job.lists.only_relevant),
       'unlisted_scored_0': counts_queries and job.truth,
       'unlisted_left_out': counts_queries and job.truth,
+      'unrated': has_truth and 'grade' in job.truth.columns,
       'nothing_hit': nothing_hit,
     }),
     'verdict': probe_sql.those({'nothing_hit': nothing_hit, 'problem': job.checks}),

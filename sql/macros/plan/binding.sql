@@ -31,7 +31,18 @@
   {% if is_select %}{% do table.update({'from': '(' ~ source['from'] ~ '\n) AS source'}) %}{% endif %}
   {% if 'columns' not in table %}{% do table.update(probe_sql.unseen_columns(job, option, assumed)) %}{% endif %}
   {% set table = probe_sql.unnest(table, option, job.options.first_rank) %}
-  {{ return(dict(table, **{'from': probe_sql.verbatim(table['from'])})) }}
+  {{ return(dict(table, columns=probe_sql.with_ids_marked(table.columns, job.checks and not table.get('has_exact_ids')), **{'from': probe_sql.verbatim(table['from'])})) }}
+{% endmacro %}
+
+{# The ids that tables are joined on must read alike in all of them. Unless it `is_respelt`, text is taken as it stands. #}
+{% macro with_ids_marked(columns, is_respelt) %}
+  {% set marked, marks = dict(columns), {'joined': true, 'is_respelt': is_respelt} %}
+  {% for role, column in columns.items() if role in ('query', 'item', 'head', 'relation', 'tail', 'candidate', 'parent', 'unit') %}
+    {% set parts = [] %}
+    {% for part in column.get('parts', []) %}{% do parts.append(dict(part, **marks)) %}{% endfor %}
+    {% do marked.update({role: dict(column, parts=parts) if parts else dict(column, **marks)}) %}
+  {% endfor %}
+  {{ return(marked) }}
 {% endmacro %}
 
 {% macro unseen_columns(job, option, assumed) %}
@@ -41,7 +52,7 @@
     {% set sql = probe_sql.mapped(job, option, role, usual) %}
     {% set parts = [] %}
     {% for part in probe_sql.listed(sql or none) %}
-      {% do parts.append({'sql': part, 'name': part, 'type': 'unknown', 'joined': role in ('query', 'item', 'head', 'tail')}) %}
+      {% do parts.append({'sql': part, 'name': part, 'type': 'unknown'}) %}
     {% endfor %}
     {% if parts %}
       {% do columns.update({role: parts[0] if parts | length == 1 else {'parts': parts, 'type': 'text'} }) %}

@@ -8,12 +8,19 @@
   {% if not job.truth %}{{ return(probe_sql.grade_checks(job)) }}{% endif %}
   {% set table, max_grade = job.truth, job.needs.max_grade %}
   {% set is_graded = 'grade' in table.columns %}
+  {% set is_unrated = 'r.grade IS NULL AND r.written_grade IS NULL' %}
   {% set relevant_rows %}COUNT({% if is_graded %}CASE WHEN {{ probe_sql.is_relevant('r.grade', job.options.min_grade) }} THEN 1 END{% else %}*{% endif %}){% endset %}
   {% call probe_sql.step(job, 'truth_checks', 'Check: the rows of the truth.') %}
   SELECT
     {{ relevant_rows }} AS relevant_rows,
+    {% if is_graded %}
+    COUNT(CASE WHEN {{ is_unrated }}{% if table.has_empty_lists %} AND r.item_id IS NOT NULL{% endif %} THEN 1 END) AS unrated,
+    {% endif %}
     {{ probe_sql.constant(table.label ~ ': ') }} || COALESCE(
       MIN(CASE
+    {% if is_graded and 'unread' not in table.columns %}
+        WHEN {{ is_unrated }} THEN NULL
+    {% endif %}
         WHEN r.query_id IS NULL THEN {{ probe_sql.message('item {r.item_id} has no query (-c query=)') }}
     {% if 'unread' in table.columns %}
         WHEN r.unread IS NOT NULL THEN {{ probe_sql.message('query {r.query_id} ') }} || {{ probe_sql.unread_message() }}
@@ -24,12 +31,15 @@
         WHEN r.item_id IS NULL
           THEN {{ 'NULL' if table.has_empty_lists else probe_sql.message('query {r.query_id} has a row with no item (-c item=)') }}
     {% if is_graded %}
-        WHEN {{ probe_sql.unless(probe_sql.valid_grade(max_grade)) }}
+        WHEN r.written_grade IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_grade(max_grade)) }}
           THEN {{ probe_sql.message('query {r.query_id} ') }} || {{ probe_sql.bad_grade_message(max_grade) }}
     {% endif %}
       END),
       CASE
         WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else "'no rows pass --since or --sample.'" if probe_sql.truth_filters(job, '') else "'no rows.'" }}
+    {% if is_graded %}
+        WHEN COUNT(r.grade) = 0 AND COUNT(r.item_id) > 0 THEN 'no row has a grade. If every row is relevant, add -c grade='
+    {% endif %}
     {% if is_graded and table.option == 'relevance' and not (job.options.allow_unmatched or job.continues) %}
         WHEN {{ relevant_rows }} = 0
           THEN {{ probe_sql.message('nothing is relevant, as the highest grade is {MAX(r.grade)}. Check -c grade= and --min-grade, or add --allow-unmatched.') }}

@@ -16,6 +16,8 @@
     {% for name in counts %}
       {% if name == 'skipped' %}
     t.bad_lists AS skipped,
+      {% elif name == 'unrated' %}
+    truth_checks.unrated AS unrated,
       {% elif name == 'nothing_hit' %}
     CASE WHEN {{ nothing_hit }} THEN 1 ELSE 0 END AS nothing_hit,
       {% else %}

@@ -15,7 +15,9 @@
   {%- elif column.type == 'number' -%}
     {{ probe_sql.float_as_id(sql) }}
   {%- elif column.type == 'unknown' and column.get('joined') and probe_sql.spelling('is_float') -%}
-    CASE WHEN {{ probe_sql.spell('is_float', sql) }} THEN {{ probe_sql.float_as_id(probe_sql.as_number(column)) }} ELSE NULLIF({{ probe_sql.text(sql) }}, '') END
+    CASE WHEN {{ probe_sql.spell('is_float', sql) }} THEN {{ probe_sql.float_as_id(probe_sql.as_number(column)) }} ELSE {{ probe_sql.as_id(dict(column, type='text')) }} END
+  {%- elif column.get('is_respelt') and column.type in ('text', 'unknown') -%}
+    {{ probe_sql.text_as_id(probe_sql.text(sql)) }}
   {%- else -%}
     NULLIF({{ probe_sql.text(sql) }}, '')
   {%- endif -%}
@@ -24,6 +26,14 @@
 {# A data frame with a gap holds its integer ids as 7.0. #}
 {% macro float_as_id(number) -%}
   CASE WHEN {{ number }} = FLOOR({{ number }}) AND ABS({{ number }}) < 9e15 THEN {{ probe_sql.text(probe_sql.bigint(number)) }} ELSE {{ probe_sql.readable(number) }} END
+{%- endmacro %}
+
+{# And writes them so. #}
+{% macro text_as_id(text) -%}
+  CASE WHEN {{ text }} LIKE '%.0'
+      THEN CASE WHEN {{ probe_sql.spell('try_double', text) }} IS NULL THEN {{ text }} ELSE REPLACE({{ text }}, '.0', '') END
+      WHEN {{ text }} <> '' THEN {{ text }}
+    END
 {%- endmacro %}
 
 {# Bars inside the parts are doubled, so that no two keys read alike. #}
@@ -48,7 +58,8 @@
   {%- elif column.type == 'boolean' -%}
     CASE WHEN {{ sql }} THEN {{ probe_sql.double(1) }} WHEN NOT {{ sql }} THEN 0 END
   {%- else -%}
-    COALESCE({{ probe_sql.as_number(column) }}, CASE LOWER({{ probe_sql.text(sql) }}) WHEN 'true' THEN 1 WHEN 'yes' THEN 1 WHEN 'false' THEN 0 WHEN 'no' THEN 0 END)
+    {%- set word %}LOWER({{ probe_sql.text(sql) }}){% endset -%}
+    COALESCE({{ probe_sql.as_number(column) }}, CASE WHEN {{ word }} IN ('true', 't', 'yes') THEN 1 WHEN {{ word }} IN ('false', 'f', 'no') THEN 0 END)
   {%- endif -%}
 {%- endmacro %}
 

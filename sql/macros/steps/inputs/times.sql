@@ -4,7 +4,7 @@
 #}
 {% macro as_seconds(column) -%}
   {%- set sql = probe_sql.as_given(column) -%}
-  {%- set text = probe_sql.text(sql) -%}
+  {%- set text = probe_sql.time_as_text(column) -%}
   {%- if column.type in ('integer', 'number') -%}
     {{ probe_sql.epoch_seconds(probe_sql.double(sql)) }}
   {%- elif column.type in ('instant', 'timestamp') -%}
@@ -18,6 +18,11 @@
       ELSE {{ probe_sql.epoch_seconds(probe_sql.spell('try_double', text)) }}
     END
   {%- endif -%}
+{%- endmacro %}
+
+{% macro time_as_text(column) -%}
+  {%- set sql = probe_sql.as_given(column) -%}
+  {{ column.type != 'text' and probe_sql.spell('iso_text', sql) or probe_sql.text(sql) }}
 {%- endmacro %}
 
 {# ISO 8601 text with its T, its seconds and its zone, which is all that every engine reads. #}
@@ -45,7 +50,7 @@
 {%- endmacro %}
 
 {% macro is_date(column) -%}
-  {% if column.type in ('text', 'unknown') %}{{ probe_sql.text(probe_sql.as_given(column)) }} LIKE '____-__-__'
+  {% if column.type in ('text', 'unknown') %}{{ probe_sql.time_as_text(column) }} LIKE '____-__-__'
   {%- else %}{{ 'TRUE' if column.type == 'date' else 'FALSE' }}
   {%- endif %}
 {%- endmacro %}
