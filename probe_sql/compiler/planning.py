@@ -120,7 +120,8 @@ def slices_by_name(given: Any) -> dict[str, str]:
     for by in map(str, listed(given)):
         named = re.fullmatch(r"(\w+)=(.+)", by, re.DOTALL)
         if named and CONSTANT.fullmatch(named[2]):  # a comparison: a constant slices nothing
-            slices["_".join([named[1], "is", *re.findall(r"\w+", named[2])])] = by
+            name = "_".join([named[1], "is", *re.findall(r"\w+", named[2])])
+            slices[name] = f"CASE WHEN {by} THEN 'true' WHEN NOT ({by}) THEN 'false' END"
         else:
             slices[named[1] if named else by] = named[2] if named else by
     return slices
