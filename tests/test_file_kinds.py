@@ -47,6 +47,60 @@ def test_json(cli, text):
     assert cli(f"run --rankings run.json {JUDGED}", TRUTH | {"run.json": text}).gives(0.5, n=3)
 
 
+@pytest.mark.parametrize("queries", [("time", "space"), ("rank", "score"), ("user", "space")])
+def test_a_query_that_is_named_like_a_role(cli, queries):
+    first, second = queries
+    files = {
+        "run.json": json.dumps({query: {"item": 2.0, "b": 1.0} for query in queries}),
+        "truth.json": json.dumps({first: {"b": 1}, second: {"item": 1}}),
+    }
+    assert cli(f"run --rankings run.json {JUDGED}", files).gives(0.75, n=2)
+
+
+@pytest.mark.parametrize(
+    ("run", "flags"),
+    [
+        ({"1": {"items": ["a", "007"], "query": "tea"}, "2": {"items": [7], "ms": 3}}, ""),
+        ({"3": {}, "1": {"found": ["a", "007"]}, "2": {"found": [7]}}, "-c rankings.item=found"),
+        (
+            {"1": {"items": [{"doc_id": "a"}, {"doc_id": "007"}]}, "2": {"items": [{"doc_id": 7}]}},
+            "",
+        ),
+        (
+            {
+                "3": [],
+                "1": [{"doc_id": "007", "score": 9}, {"doc_id": "a", "score": 10.5}],
+                "2": [{"doc_id": 7, "score": 1}],
+            },
+            "",
+        ),
+        ({"1": [{"doc_id": "a"}, {"doc_id": "007"}], "2": [{"doc_id": 7}]}, ""),
+        ({"0": {"qid": 1, "items": ["a", "007"]}, "1": {"qid": 2, "items": [7]}}, ""),
+        ({"0": {"qid": 1, "docno": "007", "rank": 2}, "1": {"qid": 2, "docno": 7, "rank": 1}}, ""),
+    ],
+    ids=["record", "other name", "objects", "scored", "in order", "row numbers", "pandas' index"],
+)
+@pytest.mark.parametrize(
+    "truth",
+    [
+        {"1": {"items": ["007"]}, "2": {"items": ["7"]}},
+        {
+            "1": [{"doc_id": "007", "grade": 1}, {"doc_id": "a", "grade": 0}],
+            "2": [{"doc_id": 7, "grade": 2}],
+        },
+    ],
+    ids=["items", "grades"],
+)
+def test_records_keyed_by_query(cli, run, flags, truth):
+    files = {"run.json": json.dumps(run), "truth.json": json.dumps(truth)}
+    assert cli(f"run --rankings run.json {JUDGED} {flags}", files).gives(0.75, n=2)
+
+
+def test_json_files_of_two_forms(cli):
+    files = TRUTH | {"run/1.json": '{"7": {"x": 1}}', "run/2.json": '{"8": ["x"]}'}
+    assert cli(f"run --rankings run {JUDGED}", files).refuses("same form", "8")
+
+
 def test_a_fraction_late_in_json_is_not_rounded(cli):
     rows = (
         {"qid": n, "item": "a", "rank": 1, "grade": 0 if n < 30000 else 0.4} for n in range(30001)

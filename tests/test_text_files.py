@@ -173,3 +173,28 @@ def test_a_title_of_three_words_is_not_taken_for_a_triple(cli):
     titled = {"t.txt": "My training triples\n" + triples}
     assert cli(command, ranks | titled).refuses("My training triples", "title")
     assert cli(command, {"t.txt": triples.replace("\t", " ")}).gives(2 / 3)
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+def test_a_backslash_n_is_an_empty_cell(cli, separator):
+    files = {"r.csv": "qid,rank\na,1\nb,\\N\n".replace(",", separator), "s.csv": "rank\n1\n\\N\n"}
+    assert cli("run --ranks r.csv -m mrr --format csv", files).gives(0.5, n=2)
+    assert cli("run --ranks s.csv -m mrr --format csv").gives(0.5, n=2)
+
+
+EXPORT = "qid,docno,rank,hit,is_new,size\n1,a,1,f,t,f\n1,b,2,t,t,f\n1,c,3,\\N,t,f\n2,a,1,t,f,f\n"
+
+
+@pytest.mark.parametrize(
+    "where", ["is_new", "is_new = true", "is_new = 1", "coalesce(is_new, false)", "is_new = 't'"]
+)
+def test_t_and_f_are_booleans_where_they_are_used_so(cli, where):
+    flags = f"-c 'grade=2 * hit' --where \"{where} AND size IS NOT NULL\" --by size -m mrr"
+    outcome = cli(f"run --rankings log.csv {flags} --format csv", {"log.csv": EXPORT})
+    assert outcome.by("size") == {"f": 0.5}
+
+
+def test_a_header_with_types(read):
+    lists = LISTS.replace("query_id,item_id,score", "user_id:token,item_id:token,score:float")
+    truth = "user_id:token\titem_id:token\trating:float\nq1\té\t4\nq1\tb\t0\nq2\té\t1\n"
+    assert read(lists, truth).gives(0.75, n=2)

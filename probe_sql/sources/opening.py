@@ -72,6 +72,7 @@ class Opener:
                 settings.get("decimal"),
                 settings.get("date_order"),
                 setting(settings, "checks"),
+                settings.get("fields", {}),
             )
             # The source is kept too, so that no other object can take its id.
             self.opened[key] = source, self.table_of(source, reading, where)

@@ -36,9 +36,18 @@ class Table(Relation):
     has_empty_lists: bool = False  # each as a row with no item
     # The columns of a file with no header are named by us, so say nothing about their meaning.
     positional: bool = False
+    is_guessed_layout: bool = False  # and not named by --fields
+    named_fields: Mapping[str, str] = field(default_factory=dict)  # by role, from --fields
     # A text file's cells are all text. This gives types to those that a job computes with.
     typed: Callable[["Table", "Uses"], "Table"] | None = None
     notes: list[str] = field(default_factory=list)
+
+    def with_named_fields(
+        self, option: str, mapping: Mapping[str, list[str]]
+    ) -> Mapping[str, list[str]]:
+        """`-c`, and what --fields said of the roles that `-c` leaves open."""
+        named = {role: name for role, name in self.named_fields.items() if role not in mapping}
+        return {**{f"{option}.{role}": [name] for role, name in named.items()}, **mapping}
 
     def column(self, name: str) -> str | None:
         """The column of that name: as spelt, or else ignoring case, spaces, `_` and `-`."""

@@ -21,6 +21,8 @@ FITS = {
     "DATE": "length({cell}) = 10 AND TRY_CAST({cell} AS DATE) IS NOT NULL AND {cell} LIKE '____-%'",
     "TIMESTAMPTZ": "TRY_CAST({cell} AS TIMESTAMPTZ) IS NOT NULL AND {cell} LIKE '____-%'",
 }
+# PostgreSQL's t and f are booleans only where they are used so: f may be a size, or a sex.
+BOOLEAN_LETTERS = "lower({cell}) IN ('true', 'false', 'yes', 'no', 't', 'f')"
 # The types that keep different ids apart: as numbers, 1.10 and 1.1 would be one.
 SAFE_FOR_IDS = "BIGINT", "BOOLEAN", "DATE"
 
@@ -52,6 +54,7 @@ def typed(
     computed = in_expressions(expressions.column_names)
     operands = in_expressions(expressions.operands)
     only_text = in_expressions(expressions.used_as_text) - operands
+    conditions = in_expressions(used_as_boolean) | operands
     numbers = (cell for name in numeric | operands for cell in samples.get(name, ()))
     mark = reading.decimal or decimal_mark(numbers)
 
@@ -59,7 +62,7 @@ def typed(
         return plain_number(name, mark, separator, table.label) if separator else quoted(name)
 
     cells = {name: number(name) for name in sorted(numeric - ids) if separator}
-    for name, of in fitting_types(table, sorted(computed - only_text), engine).items():
+    for name, of in fitting_types(table, sorted(computed - only_text), conditions, engine).items():
         if name in ids and of not in SAFE_FOR_IDS:
             continue
         cells[name] = f"CAST({number(name) if of == 'DOUBLE' else quoted(name)} AS {of})"
@@ -71,23 +74,49 @@ def typed(
     return replace(table, columns=engine.describe(table)) if computed else table
 
 
+def used_as_boolean(text: str, dialect: str) -> set[str]:
+    """The columns that an expression takes for conditions, or sets beside true, false or 1."""
+    from sqlglot import exp
+
+    def is_condition(node: exp.Expr) -> bool:
+        parent = node.parent
+        if isinstance(parent, exp.Paren):
+            return is_condition(parent)
+        if isinstance(parent, exp.If):
+            return node is parent.this
+        beside = (
+            parent.iter_expressions() if isinstance(parent, exp.Predicate | exp.Coalesce) else ()
+        )
+        return (
+            isinstance(parent, exp.Select | exp.Not | exp.Connector)
+            or (isinstance(parent, exp.Cast) and not parent.to.is_type(*exp.DataType.TEXT_TYPES))
+            or any(isinstance(other, exp.Boolean) or other.is_number for other in beside)
+        )
+
+    columns = expressions.parsed(text, dialect).find_all(exp.Column)
+    return {column.name for column in columns if is_condition(column)}
+
+
 def with_cells(table: Table, cells: Mapping[str, str]) -> Table:
     changes = ",\n".join(f"{cell} AS {quoted(name)}" for name, cell in cells.items())
     return replace(table, sql=f"(SELECT * REPLACE (\n{changes})\nFROM {table.sql})")
 
 
-def fitting_types(table: Table, names: Sequence[str], engine: Engine) -> dict[str, str]:
+def fitting_types(
+    table: Table, names: Sequence[str], conditions: set[str], engine: Engine
+) -> dict[str, str]:
     """Reads the whole file: a type that its first rows fit may not hold for the rest."""
     if not names:
         return {}
-    choices = ", ".join(first_fitting_type(quoted(name)) for name in names)
+    choices = ", ".join(first_fitting_type(quoted(name), name in conditions) for name in names)
     (types,) = engine.fetch(f"SELECT {choices} FROM {table.sql}")[1]
     return {name: of for name, of in zip(names, types, strict=True) if of}
 
 
-def first_fitting_type(cell: str) -> str:
+def first_fitting_type(cell: str, is_condition: bool) -> str:
+    types = FITS | {"BOOLEAN": BOOLEAN_LETTERS} if is_condition else FITS
     branches = (
         f"WHEN bool_and({cell} IS NULL OR coalesce({fits.format(cell=cell)}, false)) THEN '{of}'"
-        for of, fits in FITS.items()
+        for of, fits in types.items()
     )
     return f"CASE {' '.join(branches)} END"

@@ -15,6 +15,7 @@ class Copies:
         self.engine = engine
         self.of_pipes: dict[Path, Path] = {}
         self.originals: dict[Path, Path] = {}
+        self.decoded: set[Path] = set()  # written by us, so UTF-8 whatever --encoding says
 
     def settled(self, path: Path) -> Path:
         """The file itself, or a copy of standard input or of a pipe, which can be read only once."""

@@ -10,16 +10,15 @@ from pathlib import Path
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
 from probe_sql.sources.files.compression import duckdb_can_unpack, start_of, unpacked
+from probe_sql.sources.files.paths import spellings
 from probe_sql.sources.files.reading import Reading
-
-WORKBOOK_STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def readable(path: Path, file: Path, reading: Reading, engine: Engine) -> Path:
     """`file`, which holds what the user calls `path`, or else a copy of it."""
+    if file in reading.copies.decoded:
+        return file
     start = start_of(file, 1 << 20)
-    if start.startswith(WORKBOOK_STARTS):
-        raise InputError(f"{path}: it is a workbook or a zip archive. Save the sheet as CSV.")
     # DuckDB refuses a file that two editors have given two kinds of line end.
     mend_line_ends = 0 < start.count(b"\r\n") < start.count(b"\n") and not engine.compiling
     try:
@@ -38,5 +37,5 @@ def readable(path: Path, file: Path, reading: Reading, engine: Engine) -> Path:
 def named_encoding(path: Path, encodings: Sequence[str]) -> str | None:
     """Each of `encodings` is `FILE=NAME`, or a name alone for all files."""
     by_file = {file: name for file, _, name in (text.rpartition("=") for text in encodings)}
-    name = by_file.get(str(path)) or by_file.get(path.name) or by_file.get("")
+    name = next(filter(None, map(by_file.get, [*spellings(path), ""])), None)
     return codecs.lookup(name).name if name else None

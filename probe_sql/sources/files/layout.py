@@ -16,11 +16,9 @@ HEADER_WITHIN = 50
 NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(?:inf|infinity|nan)", re.I)
 TREC_RUN = ("query_id", "", "item_id", "trec_rank", "score", "tag")
 TREC_JUDGMENTS = ("query_id", "", "item_id", "grade")
-# The first row of a graph is a header, and not a triple, when it is made of these.
-TRIPLE_WORDS = re.compile(
-    r"(head|tail|subj(ect)?|obj(ect)?|source|target|src|dst|from|to|entity|node|[hrtspo]"
-    r"|rel(ation(ship)?)?|pred(icate)?|edge|type|label)(id|name|label|entity|type|\d)?"
-)
+NULL = r"\N"  # as PostgreSQL, MySQL and Hive write it
+
+Split = tuple[int, str, list[str]]  # the number of a line, a separator, and the cells that it gives
 
 
 @dataclass(frozen=True)
@@ -29,10 +27,11 @@ class Layout:
     names: tuple[str, ...]
     skipped: int = 0  # lines before the first row, the header among them
     has_header: bool = False
+    is_guessed: bool = False
 
     @property
     def is_trec(self) -> bool:
-        return not self.has_header and self.names in (TREC_RUN, TREC_JUDGMENTS)
+        return self.is_guessed and self.names in (TREC_RUN, TREC_JUDGMENTS)
 
 
 def is_filled(line: str) -> bool:
@@ -49,67 +48,41 @@ def cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in row]
 
 
-def find_layout(lines: Sequence[str], reading: Reading, label: str) -> Layout:
-    """A header with names that we know; else a usual layout with none; else any header."""
-    filled = [(at, line) for at, line in enumerate(lines) if is_filled(line)][:HEADER_WITHIN]
-    if not filled:
-        raise InputError(f"{label}: no rows.")
-    splits = [(at, sep, cells(line, sep)) for at, line in filled for sep in SEPARATORS]
-    known = reading.known_names()
+class FirstLines:
+    """The lines that may be a header, each split in every way."""
 
-    def fit(split: tuple[int, str, list[str]]) -> tuple[int, bool]:
+    def __init__(self, lines: Sequence[str], reading: Reading, label: str) -> None:
+        self.lines, self.option, self.label = lines, reading.option, label
+        filled = [(at, line) for at, line in enumerate(lines) if is_filled(line)]
+        self.filled = dict(filled[:HEADER_WITHIN])
+        if not filled:
+            raise InputError(f"{label}: no rows.")
+        self.required = roles.REQUIRED[reading.option]
+        self.known, self.own = reading.known_names(), reading.own_names(*self.required)
+        self.splits = [
+            (at, sep, cells(line, sep)) for at, line in self.filled.items() for sep in SEPARATORS
+        ]
+        self.best = max(self.splits, key=self.fit)
+        self.names_enough = self.fit(self.best)[0] >= len(self.required)
+
+    def fit(self, split: Split) -> tuple[int, bool]:
         # Words of a title may be our names by chance, so spaces must separate the rows too.
         at, separator, row = split
-        below = next((line for other, line in filled if other > at), None)
+        below = next((line for other, line in self.filled.items() if other > at), None)
         if separator == SPACES and below and len(below.split()) != len(row):
             return 0, False
-        return len(set(map(folded, row)) & known), separator != SPACES
+        return len(set(map(folded, row)) & self.known), separator != SPACES
 
-    best = max(splits, key=fit)
-    if fit(best)[0] < len(roles.REQUIRED[reading.option]):
-        first = next((line for _, line in filled if not line.lstrip().startswith("#")), "")
-        if layout := headerless(first, reading.option):
-            if layout == Layout(SPACES, tuple(roles.TRIPLE)):
-                refuse_title_as_triple([line for _, line in filled], label)
-            return layout
-        if roles.REQUIRED[reading.option] == roles.TRIPLE:
-            # An entity may well be called "head", so only the first line can be a graph's header.
-            splits = [split for split in splits if lines[split[0]] == first] or splits
-        best = max(splits, key=lambda split: (fit(split), split[1] != SPACES and len(split[2])))
-    at, separator, names = best
-    above = cells(lines[at - 1], separator) if at else []
-    if len(above) == len(names) > 1 and all(above) and any(map(NUMBER.fullmatch, above)):
-        raise InputError(
-            f'{label}: line {at}, "{shortened(lines[at - 1])}", looks like a row of data, '
-            "but stands above the header. Move the header to the top."
-        )
-    return Layout(separator, tuple(names), at + 1, has_header=True)
+    def has_own_name(self, split: Split) -> bool:
+        """A name that only -c gives shows less: the user may have taken a row for the header."""
+        return not self.own.isdisjoint(map(folded, split[2]))
 
-
-def refuse_title_as_triple(lines: Sequence[str], label: str) -> None:
-    """A title of three words would pass for a triple, and add two entities to the graph."""
-    first, *rest = lines
-    if "\t" not in first and rest and all(line.count("\t") == 2 for line in rest):
-        raise InputError(
-            f'{label}: "{shortened(first)}" may be a title or a triple. '
-            "Remove it, or separate it with tabs like the lines below."
-        )
-
-
-def headerless(line: str, option: str) -> Layout | None:
-    for separator in ("\t", SPACES, ",", ";"):
-        row = cells(line, separator)
-        numeric = [bool(NUMBER.fullmatch(cell)) for cell in row]
-        # Tabs and spaces are one and the same to TREC.
-        loose = SPACES if separator == "\t" else separator
-        if option == "rankings" and len(row) >= 6 and numeric[4] and loose == SPACES:
-            return Layout(SPACES, TREC_RUN)
-        if option == "rankings" and len(row) == 3 and numeric[2]:
-            return Layout(separator, ("query_id", "item_id", "rank"))
-        if option in ("relevance", "clicks") and len(row) >= 4 and numeric[3] and loose == SPACES:
-            # Ratings and a timestamp, as MovieLens has them, are four fields too.
-            return None if re.fullmatch(r"\d{9,}", row[3]) else Layout(SPACES, TREC_JUDGMENTS)
-        if option in ("train", "known") and len(row) == 3:
-            is_header = all(TRIPLE_WORDS.fullmatch(folded(cell)) for cell in row)
-            return None if is_header else Layout(separator, tuple(roles.TRIPLE))
-    return None
+    def under_header(self, split: Split) -> Layout:
+        at, separator, names = split
+        above = cells(self.lines[at - 1], separator) if at else []
+        if len(above) == len(names) > 1 and all(above) and any(map(NUMBER.fullmatch, above)):
+            raise InputError(
+                f'{self.label}: line {at}, "{shortened(self.lines[at - 1])}", looks like a row of '
+                "data, but stands above the header. Move the header to the top."
+            )
+        return Layout(separator, tuple(names), at + 1, has_header=True)

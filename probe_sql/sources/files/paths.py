@@ -3,13 +3,18 @@
 import glob
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from probe_sql.engines.duck_quoting import literal
 
-EXTENSIONS = tuple(
-    ".parquet .pq .csv .tsv .txt .json .jsonl .ndjson .run .trec .qrels .gz .zst .bz2 .xz".split()
+CONTAINERS = ".zip", ".xlsx", ".xlsm"
+EXTENSIONS = (
+    *".parquet .pq .feather .arrow .orc .json .jsonl .ndjson".split(),
+    *".csv .tsv .txt .run .trec .qrels .gz .zst .bz2 .xz".split(),
+    *CONTAINERS,
 )
+FILE = "probe_sql_file"  # the column that says which file a row is from
 
 
 def looks_like_path(text: str) -> bool:
@@ -18,24 +23,43 @@ def looks_like_path(text: str) -> bool:
 
 def find(text: str) -> list[Path]:
     """The files that a path, folder or glob stands for."""
-    if text == "-":
-        return [Path(text)]
+    return sorted({path for path, is_data in candidates(text) if is_data})
+
+
+def candidates(text: str) -> Iterator[tuple[Path, bool]]:
+    """Each file, and whether it is data: all are, but for hidden ones that `text` does not name."""
     text = os.path.expanduser(text)  # noqa: PTH111 - Path's raises for an unknown user
     if "\0" in text:
-        return []
+        return
+    if text == "-" or container_of(Path(text)):
+        yield Path(text), True
+        return
     matches = [text] if os.path.exists(text) else glob.glob(text, recursive=True)  # noqa: PTH110, PTH207
-    found: set[Path] = set()
+    named = [part for part in Path(text).parts if is_hidden(part)]
     for match in map(Path, matches):
-        found.update(data_files_in(match) if match.is_dir() else [match])
-    return sorted(found)
+        for path in filter(Path.is_file, match.rglob("*")) if match.is_dir() else [match]:
+            hidden = (part for part in path.parts if is_hidden(part) and part not in named)
+            yield path, all(any(fnmatchcase(part, one) for one in named) for part in hidden)
 
 
-def data_files_in(folder: Path) -> Iterator[Path]:
-    for path in folder.rglob("*"):
-        # Spark and Hadoop leave markers and checksums beside the data.
-        is_hidden = any(part.startswith((".", "_")) for part in path.relative_to(folder).parts)
-        if path.is_file() and not is_hidden:
-            yield path
+def is_hidden(name: str) -> bool:
+    """Spark and Hadoop leave markers, checksums and unfinished parts beside the data."""
+    return name.startswith(".") or (name.startswith("_") and "=" not in name)
+
+
+def container_of(path: Path) -> Path | None:
+    """The archive or workbook, if the path goes on into one, as `book.xlsx/Sheet1` does."""
+    containers = (parent for parent in path.parents if parent.suffix.lower() in CONTAINERS)
+    return next(filter(os.path.isfile, containers), None)
+
+
+def spellings(path: Path, source: str = "") -> list[str]:
+    """What an option may call a file that was found through `source`, the most exact first."""
+    paths = (one for one in (path, container_of(path), source and Path(source)) if one)
+    return [
+        *(name for one in paths for name in (str(one), one.name) if name),
+        *filter(None, [source]),
+    ]
 
 
 def path_list(paths: Iterable[Path]) -> str:
@@ -44,12 +68,16 @@ def path_list(paths: Iterable[Path]) -> str:
 
 
 def partition_names(paths: Sequence[Path]) -> list[str]:
-    """The columns that Hive-style folders such as `day=2026-03-01` give to all of the files."""
+    """The names in Hive-style folders, such as `day=2026-03-01`, that all of the files have."""
     each = [[part.partition("=")[0] for part in p.parent.parts if "=" in part] for p in paths]
-    return [name for name in each[0] if all(name in names for names in each)]
+    return [name for name in each[0] if name and all(name in names for names in each)]
 
 
-def partition_settings(paths: Sequence[Path]) -> str:
-    """A reader's further arguments for those columns. They stay text, as cells do."""
-    is_partitioned = partition_names(paths)
-    return ", hive_partitioning = true, hive_types_autocast = false" if is_partitioned else ""
+def needs_origin(paths: Sequence[Path]) -> bool:
+    """Whether it matters which file a row is from. If so, readers give the column FILE."""
+    return len(paths) > 1 or bool(partition_names(paths))
+
+
+def origin_settings(is_needed: bool) -> str:
+    """A reader's further arguments. Left to itself, it lets a folder replace a file's column."""
+    return f", hive_partitioning = false, filename = '{FILE}'" if is_needed else ""

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from probe_sql.engines.duck_quoting import literal, quoted
-from probe_sql.sources.files.layout import SPACES, Layout
-from probe_sql.sources.files.paths import partition_names, partition_settings, path_list
+from probe_sql.sources.files.layout import NULL, SPACES, Layout
+from probe_sql.sources.files.paths import FILE, origin_settings, partition_names, path_list
+
+if TYPE_CHECKING:
+    from probe_sql.sources.files.confirming import Guess
 
 # Files up to this size are read by one thread, which lets DuckDB take rows of spaces alone.
 TYPED_BY_HAND = 8 << 20
@@ -15,24 +19,29 @@ SKIP = "false"
 Rules = list[tuple[str, str]]  # a condition on a row, and what becomes of it
 
 
-def read_csv(files: Sequence[Path], columns: Sequence[str], settings: str) -> str:
+def read_csv(files: Sequence[Path], columns: Sequence[str], settings: str, has_origin: bool) -> str:
+    settings += origin_settings(has_origin or bool(partition_names(files)))
     types = ", ".join(f"{name}: 'VARCHAR'" for name in columns)
     return (
         f"read_csv({path_list(files)}, header = false, auto_detect = false,\n"
-        f"  columns = {{{types}}},\n  {settings}{partition_settings(files)})"
+        f"  columns = {{{types}}},\n  {settings})"
     )
 
 
-def plain_reader(layout: Layout, files: Sequence[Path]) -> str:
+def plain_reader(layout: Layout, files: Sequence[Path], has_origin: bool) -> str:
     """For SQL with no checks, which takes the files for tidy."""
     settings = f"header = true, delim = {literal(layout.separator)}, all_varchar = true"
-    return f"read_csv({path_list(files)}, {settings}{partition_settings(files)})"
+    return f"read_csv({path_list(files)}, {settings}{origin_settings(has_origin)})"
 
 
-def whole_lines(files: Sequence[Path], skipped: int = 0) -> str:
+def whole_lines(files: Sequence[Path], skipped: int = 0, has_origin: bool = False) -> str:
     settings = f"skip = {skipped}, delim = chr(1), quote = '', escape = '', strict_mode = false"
     settings += ", max_line_size = 2000000, buffer_size = 4000000"  # fresh memory is slow to touch
-    return read_csv(files, ["line"], settings)
+    return read_csv(files, ["line"], settings, has_origin)
+
+
+def value_of(cell: str) -> str:
+    return f"CASE WHEN trim({cell}) NOT IN ('', '{NULL}') THEN trim({cell}) END"
 
 
 @dataclass
@@ -42,6 +51,8 @@ class TextFiles:
     label: str
     tag: str | None  # that every line of a TREC run must have
     may_be_miss: bool
+    has_origin: bool
+    guess: "Guess | None"
 
     def select(self) -> str:
         names = self.layout.names
@@ -57,13 +68,21 @@ class TextFiles:
             is_header = " AND ".join(f"{value} = {literal(name)}" for value, name in named)
             rules.append((is_header, SKIP))
         columns = [f"{value} AS {quoted(name)}" for value, name in named]
-        columns += [quoted(name) for name in partition_names(self.files) if name not in names]
+        columns += [FILE] * self.has_origin
         selected = ",\n  ".join(columns)
         checks = "".join(f"\n  WHEN {condition} THEN {outcome}" for condition, outcome in rules)
         return f"SELECT\n  {selected}\nFROM {source}\nWHERE CASE{checks}\n  ELSE true END"
 
     def fail(self, reason: str, row: str = "''") -> str:
         return f"error({literal(f'{self.label}: {reason}')} || left({row}, 200))"
+
+    def wrong_width(self, reason: str, row: str) -> str:
+        return self.fail(f"{self.guess.doubt} Line: " if self.guess else reason, row)
+
+    def against_guess(self, values: Sequence[str], row: str) -> Rules:
+        if self.guess and (misfit := self.guess.misfit(values)):
+            return [(misfit, self.fail(f"{self.guess.doubt} Line: ", row))]
+        return []
 
     def spaced(self) -> tuple[str, list[str], Rules]:
         width, is_trec = len(self.layout.names), self.layout.is_trec
@@ -75,19 +94,23 @@ class TextFiles:
             f"WHEN len({by_tabs}) >= {width} THEN {by_tabs} "
             "ELSE string_split(replace(line, chr(9), ' '), ' ') END"
         )
+        lines = whole_lines(self.files, self.layout.skipped, self.has_origin)
         # Most lines have single separators, and are spared the search for empty cells.
         # A split by regular expression would be shorter, but takes four times as long.
         source = (
             "(SELECT *, CASE WHEN list_contains(pieces, '') "
             "THEN list_filter(pieces, lambda piece: piece <> '') ELSE pieces END AS cells "
-            f"FROM (SELECT *, {pieces} AS pieces FROM {whole_lines(self.files, self.layout.skipped)}))"
+            f"FROM (SELECT *, {pieces} AS pieces FROM {lines}))"
         )
+        values = [f"cells[{at + 1}]" for at in range(width)]
+        values = values if is_trec else [f"nullif({value}, '{NULL}')" for value in values]
         rules = [
             ("cells[1] IS NULL OR cells[1] LIKE '#%'" if is_trec else "cells[1] IS NULL", SKIP),
             (
                 f"len(cells) {'<' if is_trec else '<>'} {width}",
-                self.fail(f"this line does not have {width} fields: ", "line"),
+                self.wrong_width(f"this line does not have {width} fields: ", "line"),
             ),
+            *self.against_guess(values, "line"),
         ]
         if self.tag is not None:
             tag = literal(self.tag)
@@ -97,18 +120,19 @@ class TextFiles:
             )
             other = f"CASE WHEN cells[6] <> {tag} THEN split_part(cells[6], ' ', 1) <> {tag} END"
             rules.append((other, self.fail(reason, "line")))
-        return source, [f"cells[{at + 1}]" for at in range(width)], rules
+        return source, values, rules
 
     def delimited(self) -> tuple[str, list[str], Rules]:
         names = self.layout.names
         cells = [f"c{at}" for at in range(len(names))]
-        values = [f"nullif(trim({cell}), '')" for cell in cells]
+        values = list(map(value_of, cells))
         # The first test spares most rows the second.
         is_empty = f"{values[0]} IS NULL AND trim(concat({', '.join(cells)})) = ''"
         last = max(at for at, name in enumerate(names) if name)
         row = f"concat_ws({literal(self.layout.separator)}, {', '.join(cells)})"
         short = f"this row has under {last + 1} cells, or an open quote: "
-        rules = [(is_empty, SKIP), (f"c{last} IS NULL", self.fail(short, row))]
+        rules = [(is_empty, SKIP), (f"c{last} IS NULL", self.wrong_width(short, row))]
+        rules += self.against_guess(values, row)
         if self.may_be_miss:
             miss = "a row of empty cells may be a miss. Remove it, or give each row a query id."
             rules.insert(0, (f"{is_empty} AND c1 IS NOT NULL", self.fail(miss)))
@@ -124,7 +148,7 @@ class TextFiles:
         )
         reason = 'an empty line may be a missing value. Write "" for one, or remove the line.'
         rules = [("NOT inside", SKIP), ("c0 IS NULL", self.fail(reason))]
-        return source, ["nullif(trim(c0), '')"], rules
+        return source, [value_of("c0")], rules
 
     def csv_reader(self, cells: Sequence[str], more_settings: str = "") -> str:
         separator = "," if self.layout.separator == SPACES else self.layout.separator
@@ -134,4 +158,4 @@ class TextFiles:
         )
         if sum(file.stat().st_size for file in self.files) < TYPED_BY_HAND:
             settings += ", null_padding = true, parallel = false"
-        return read_csv(self.files, cells, settings)
+        return read_csv(self.files, cells, settings, self.has_origin)
