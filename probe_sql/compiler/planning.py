@@ -40,6 +40,11 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
     seed = {"seed": settings["seed_column"]} if "seed_column" in settings else {}
     mapping = binding.mapped_columns({**settings.get("columns", {}), **seed}, engine.dialect)
     session.macros.check_columns(mapping, {name: True for name in roles.ROLES if name in settings})
+    if "fields" in settings:
+        from probe_sql.sources.files.fields import check_sources
+
+        given = {name: named_sources(settings[name]) for name in roles.ROLES if name in settings}
+        check_sources(settings["fields"], given, engine.reads_files)
     bindings = [
         found
         for option in roles.ROLES
@@ -139,7 +144,13 @@ def bind_option(
         bindings.append(
             Binding(option, table, used_keys=set(mapping))
             if table.columns is None
-            else binding.bind(option, table, mapping, skip, session.engine.dialect)
+            else binding.bind(
+                option,
+                table,
+                table.with_named_fields(option, mapping),
+                skip,
+                session.engine.dialect,
+            )
         )
     if not bindings:
         raise InputError(f"--{option} has no source.")
