@@ -241,3 +241,21 @@ def test_rows_that_nobody_has_rated_are_not_judged(run):
     outcome = run(f"{WITH_TRUTH} -m judged@2", lists=LISTS, truth=truth)
     assert outcome.gives(0.75, 0.5, n=2)
     assert "not judged: 2" in outcome.err
+
+
+def test_of_two_id_columns_the_one_that_the_truth_has_too(run):
+    lists = table("qid docid docno rank", "1,10,11,1 1,11,12,2 2,20,21,1 2,21,22,2")
+    assert run(WITH_TRUTH, lists=lists, truth=table("qid docno label", "1,11,1 2,22,1")).gives(0.75)
+
+
+def test_triples_in_another_order(cli):
+    triples = [(0, 0, 2), (1, 1, 3), (2, 0, 4), (3, 1, 5), (4, 0, 0), (5, 1, 1), (2, 1, 3)]
+    files = {
+        "ranks.csv": "head,relation,tail,side,rank\n3,1,0,tail,2\n4,0,2,tail,1\n5,1,3,tail,3\n",
+        "usual.txt": "".join(f"{h} {r} {t}\n" for h, r, t in triples),
+        "other.txt": "".join(f"{h} {t} {r}\n" for h, r, t in triples),
+    }
+    command = "run --ranks ranks.csv -m probe --beta 0.8 --format csv --train"
+    usual, advice = cli(f"{command} usual.txt", files), "--fields train=head,tail,relation"
+    assert cli(f"{command} other.txt").refuses("other.txt", advice)
+    assert cli(f"{command} other.txt {advice}").gives(*usual.column("value"))

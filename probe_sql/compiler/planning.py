@@ -20,7 +20,7 @@ from probe_sql.sources.binding import Binding
 from probe_sql.sources.files.dictionaries import name_the_ids
 from probe_sql.sources.opening import TABLE_NAME, named_sources
 from probe_sql.sources.roles import RUN_SOURCES
-from probe_sql.sources.tables import folded
+from probe_sql.sources.tables import Table, folded
 
 CONSTANT = re.compile(r"(?i)\s*('[^']*'|-?[\d.]+|true|false)\s*")
 TIME_OPTIONS = {"since", "until", "last", "every"}
@@ -45,12 +45,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
 
         given = {name: named_sources(settings[name]) for name in roles.ROLES if name in settings}
         check_sources(settings["fields"], given, engine.reads_files)
-    bindings = [
-        found
-        for option in roles.ROLES
-        if option in settings
-        for found in bind_option(option, select, settings, mapping, session)
-    ]
+    bindings = bind_sources(select, settings, mapping, session)
     check_together(bindings, mapping, engine.dialect)
     slices = slices_by_name(settings.get("by"))
     for found in bindings:
@@ -132,28 +127,29 @@ def slices_by_name(given: Any) -> dict[str, str]:
     return slices
 
 
-def bind_option(
-    option: str, select: str, settings: Settings, mapping: Mapping[str, list[str]], session: Session
+def bind_sources(
+    select: str, settings: Settings, mapping: Mapping[str, list[str]], session: Session
 ) -> list[Binding]:
-    sources = named_sources(settings[option])
-    skip = unused_roles(option, select, settings)
+    tables: list[tuple[str, Table]] = []
+    for option in (option for option in roles.ROLES if option in settings):
+        if not (sources := named_sources(settings[option])):
+            raise InputError(f"--{option} has no source.")
+        for name, source in sources:
+            table = session.sources.open(option, source, mapping, settings)
+            tables.append((option, replace(table, name=name or table.name, is_named=bool(name))))
+
     bindings = []
-    for name, source in sources:
-        table = session.sources.open(option, source, mapping, settings)
-        table = replace(table, name=name or table.name, is_named=bool(name))
-        bindings.append(
-            Binding(option, table, used_keys=set(mapping))
-            if table.columns is None
-            else binding.bind(
-                option,
-                table,
+    for option, table in tables:
+        found = Binding(option, table, used_keys=set(mapping))
+        if table.columns is not None:
+            others = [one for of, one in tables if of != option and not one.positional]
+            found = Binding(option, table, joined_with=others)
+            mapped, skip = (
                 table.with_named_fields(option, mapping),
-                skip,
-                session.engine.dialect,
+                unused_roles(option, select, settings),
             )
-        )
-    if not bindings:
-        raise InputError(f"--{option} has no source.")
+            binding.bind(found, mapped, skip, session.engine.dialect)
+        bindings.append(found)
     return bindings
 
 

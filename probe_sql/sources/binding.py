@@ -25,6 +25,7 @@ class Binding:
     used_keys: set[str] = field(default_factory=set)
     guessed: set[str] = field(default_factory=set)
     guesses_grade: bool = False
+    joined_with: Sequence[Table] = ()
     array: str | None = None  # the column that holds the items, if one does
 
     @property
@@ -51,10 +52,8 @@ def mapped_columns(given: Mapping[str, Any], dialect: str) -> dict[str, list[str
     return mapping
 
 
-def bind(
-    option: str, table: Table, mapping: Mapping[str, list[str]], skip: set[str], dialect: str
-) -> Binding:
-    binding = Binding(option, table)
+def bind(binding: Binding, mapping: Mapping[str, list[str]], skip: set[str], dialect: str) -> None:
+    option, table = binding.option, binding.table
     open_roles = []
     for role in roles.ROLES[option]:
         if role in skip:
@@ -84,13 +83,15 @@ def bind(
             taken |= set(
                 binding.roles[role]
             )  # so that a user who is the query is not also the unit
-    return binding
 
 
 def guess(binding: Binding, role: str, taken: set[str]) -> None:
     table = binding.table
     for tier, names in enumerate(roles.tiers(binding.option, role)):
         fits = [name for name in table.columns or () if folded(name) in names and name not in taken]
+        shared = [name for name in fits if any(one.column(name) for one in binding.joined_with)]
+        if role in ("query", "item") and len(shared) == 1:
+            fits = shared
         if len(fits) > 1:
             raise InputError(
                 f"{table.label}: both {fits[0]} and {fits[1]} could be the {role}. "

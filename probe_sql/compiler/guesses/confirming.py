@@ -5,7 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from probe_sql.compiler.guesses.labels import confirm_every_row_counts
-from probe_sql.compiler.guesses.roles import confirm_one_rank_each, confirm_other_truth, confirm_run
+from probe_sql.compiler.guesses.roles import (
+    confirm_one_rank_each,
+    confirm_other_truth,
+    confirm_run,
+    confirm_triple_order,
+)
 from probe_sql.compiler.session import Session
 from probe_sql.sources.binding import Binding
 
@@ -21,6 +26,10 @@ def confirm_guesses(job: Mapping[str, Any], bindings: Sequence[Binding], session
             confirm_every_row_counts(truth, used_columns(truth, job, bindings), session, may_scan)
         for run in runs:
             confirm_other_truth(run, truth)
+    # Where the graph must hold every evaluated triple, the statement finds a wrong order itself.
+    if job["lookups"]["triples"] and not job["lookups"]["is_closed"]:
+        for triples in (found for found in bindings if found.option in ("train", "known")):
+            confirm_triple_order(triples, session)
     for run, source in zip(runs, job["sources"], strict=True):
         if may_scan and run.option == "rankings":
             confirm_run(run, source, session)
