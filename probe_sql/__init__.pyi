@@ -36,6 +36,7 @@ def evaluate(
     as_of: str | date | None = None,
     macros: str | PathLike[str] | None = None,
     where: str | None = None,
+    drop_items: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
     timezone: str | None = None,
@@ -93,7 +94,8 @@ def evaluate(
         candidates: PROBE's number of candidates, or the size of the catalogue.
         as_of: The time from which `published` gives an item's age. Default: now.
         macros: The folder of your own macros and metrics. Default: macros.
-        where: Keep only these rows of the rankings or ranks.
+        where: Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.
+        drop_items: Take these items, such as ads, out of their lists, with their clicks.
         since: Keep the rows from this time on, such as 2026-03-01.
         until: Keep the rows before this time.
         timezone: Of the periods, `since` and `until`. Default: UTC.
@@ -154,6 +156,7 @@ def compile(
     as_of: str | date | None = None,
     macros: str | PathLike[str] | None = None,
     where: str | None = None,
+    drop_items: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
     timezone: str | None = None,
@@ -210,7 +213,8 @@ def compile(
         candidates: PROBE's number of candidates, or the size of the catalogue.
         as_of: The time from which `published` gives an item's age. Default: now.
         macros: The folder of your own macros and metrics. Default: macros.
-        where: Keep only these rows of the rankings or ranks.
+        where: Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.
+        drop_items: Take these items, such as ads, out of their lists, with their clicks.
         since: Keep the rows from this time on, such as 2026-03-01.
         until: Keep the rows before this time.
         timezone: Of the periods, `since` and `until`. Default: UTC.
@@ -268,6 +272,7 @@ def compare(
     as_of: str | date | None = None,
     macros: str | PathLike[str] | None = None,
     where: str | None = None,
+    drop_items: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
     timezone: str | None = None,
@@ -322,7 +327,8 @@ def compare(
         candidates: PROBE's number of candidates, or the size of the catalogue.
         as_of: The time from which `published` gives an item's age. Default: now.
         macros: The folder of your own macros and metrics. Default: macros.
-        where: Keep only these rows of the rankings or ranks.
+        where: Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.
+        drop_items: Take these items, such as ads, out of their lists, with their clicks.
         since: Keep the rows from this time on, such as 2026-03-01.
         until: Keep the rows before this time.
         timezone: Of the periods, `since` and `until`. Default: UTC.
@@ -378,6 +384,7 @@ def monitor(
     as_of: str | date | None = None,
     macros: str | PathLike[str] | None = None,
     where: str | None = None,
+    drop_items: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
     timezone: str | None = None,
@@ -433,7 +440,8 @@ def monitor(
         candidates: PROBE's number of candidates, or the size of the catalogue.
         as_of: The time from which `published` gives an item's age. Default: now.
         macros: The folder of your own macros and metrics. Default: macros.
-        where: Keep only these rows of the rankings or ranks.
+        where: Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.
+        drop_items: Take these items, such as ads, out of their lists, with their clicks.
         since: Keep the rows from this time on, such as 2026-03-01.
         until: Keep the rows before this time.
         timezone: Of the periods, `since` and `until`. Default: UTC.
@@ -490,6 +498,7 @@ def consistency(
     as_of: str | date | None = None,
     macros: str | PathLike[str] | None = None,
     where: str | None = None,
+    drop_items: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
     timezone: str | None = None,
@@ -540,7 +549,8 @@ def consistency(
         candidates: PROBE's number of candidates, or the size of the catalogue.
         as_of: The time from which `published` gives an item's age. Default: now.
         macros: The folder of your own macros and metrics. Default: macros.
-        where: Keep only these rows of the rankings or ranks.
+        where: Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.
+        drop_items: Take these items, such as ads, out of their lists, with their clicks.
         since: Keep the rows from this time on, such as 2026-03-01.
         until: Keep the rows before this time.
         timezone: Of the periods, `since` and `until`. Default: UTC.
@@ -589,6 +599,7 @@ def gaps(
     as_of: str | date | None = None,
     macros: str | PathLike[str] | None = None,
     where: str | None = None,
+    drop_items: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
     timezone: str | None = None,
@@ -635,7 +646,8 @@ def gaps(
         candidates: PROBE's number of candidates, or the size of the catalogue.
         as_of: The time from which `published` gives an item's age. Default: now.
         macros: The folder of your own macros and metrics. Default: macros.
-        where: Keep only these rows of the rankings or ranks.
+        where: Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.
+        drop_items: Take these items, such as ads, out of their lists, with their clicks.
         since: Keep the rows from this time on, such as 2026-03-01.
         until: Keep the rows before this time.
         timezone: Of the periods, `since` and `until`. Default: UTC.
@@ -686,6 +698,7 @@ def report(
     as_of: str | date | None = None,
     macros: str | PathLike[str] | None = None,
     where: str | None = None,
+    drop_items: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
     timezone: str | None = None,
@@ -743,7 +756,8 @@ def report(
         candidates: PROBE's number of candidates, or the size of the catalogue.
         as_of: The time from which `published` gives an item's age. Default: now.
         macros: The folder of your own macros and metrics. Default: macros.
-        where: Keep only these rows of the rankings or ranks.
+        where: Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.
+        drop_items: Take these items, such as ads, out of their lists, with their clicks.
         since: Keep the rows from this time on, such as 2026-03-01.
         until: Keep the rows before this time.
         timezone: Of the periods, `since` and `until`. Default: UTC.

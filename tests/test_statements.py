@@ -33,6 +33,7 @@ JOBS = [
     ("values", {"rankings": "t", "clicks": "c", "max_bad": 0.1, "last": 5, "ci": True}),
     ("values", {"ranks": "t", "train": "g", "metrics": [*OF_RANKS, "probe"], "beta": [0, 1]}),
     ("values", {"scores": "t", "known": "k", "seed_column": "s", "ci": True, "last": 9}),
+    ("values", {"rankings": "t", "clicks": "c", "where": "rank < 9 AND d", "drop_items": "ad"}),
     ("comparison", {**TWO_RUNS, "by": "d", "every": "week"}),
     ("monitor", {"rankings": "t", "by": "d", "every": "hour", "timezone": "Asia/Tokyo"}),
     ("consistency", {"ranks": "t", "hide": [0.5], "repeats": 2}),

@@ -59,6 +59,9 @@ def dbt_names(dialect: str) -> dict[str, Any]:
         "modules": SimpleNamespace(
             datetime=SimpleNamespace(datetime=datetime, time=time, timedelta=timedelta),
             pytz=SimpleNamespace(timezone=_timezone, utc=UTC),
+            re=SimpleNamespace(
+                findall=re.findall, fullmatch=re.fullmatch, match=re.match, sub=re.sub
+            ),
         ),
         "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
     }

@@ -25,12 +25,14 @@ def bound_source(
     for part in slices:
         check_present(table, [part], "--by", engine.dialect)
     slices = [table.column(part) or part for part in slices]
+    dropped = settings.get("drop_items") if binding.option == "rankings" else None
     reach_into_arrays(binding, session)
     if table.typed:
         parts = [*(part for some in binding.roles.values() for part in some), *slices]
         computed = [p for p in parts if not table.column(p) and not session.macros.array_path(p)]
         table = table.typed(
-            table, Uses(binding.roles, list(slices), computed + listed(table.where))
+            table,
+            Uses(binding.roles, list(slices), computed + listed(table.where) + listed(dropped)),
         )
 
     def column(part: str) -> dict[str, Any]:
@@ -44,6 +46,7 @@ def bound_source(
         "name": table.name,
         "label": table.label,
         "seen": list(table.columns or ()),
+        "item_columns": item_columns(binding),
         "read_once": table.read_once,
         "has_empty_lists": table.has_empty_lists,
         "slices": list(map(column, slices)),
@@ -62,6 +65,7 @@ def bound_source(
         source["where"] = table.where and with_elements(
             table.where, binding.array, source["element"]
         )
+        source["drop_items"] = dropped and with_elements(dropped, binding.array, source["element"])
     untyped = [one for one in columns + source["slices"] if "type" not in one]
     types = types_of(
         [one["sql"] for one in untyped],
@@ -71,6 +75,12 @@ def bound_source(
     for one, type_name in zip(untyped, types, strict=True):
         one["type"] = kind_of(type_name)
     return dict(source)
+
+
+def item_columns(binding: Binding) -> list[str]:
+    """The columns that by their names hold a rank, score or grade, whether or not they have the role."""
+    names = {n for role in OF_ELEMENTS for tier in roles.tiers(binding.option, role) for n in tier}
+    return [column for column in binding.table.columns or () if folded(column) in names]
 
 
 def types_of(expressions: Sequence[str], table: Table, engine: Engine) -> list[str]:

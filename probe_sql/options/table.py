@@ -68,7 +68,8 @@ TOPICS = {
         Option("macros", PATH, JOBS | {"metrics"}, "The folder of your own macros and metrics.", default="macros", metavar="DIR", in_history=False),
     ],
     "Filters": [
-        Option("where", TEXT, JOBS, "Keep only these rows of the rankings or ranks.", metavar="EXPR", in_macros=True),
+        Option("where", TEXT, JOBS, "Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.", metavar="EXPR", in_macros=True),
+        Option("drop_items", TEXT, JOBS, "Take these items, such as ads, out of their lists, with their clicks.", metavar="EXPR", in_macros=True),
         Option("since", MOMENT, JOBS, "Keep the rows from this time on, such as 2026-03-01.", in_macros=True),
         Option("until", MOMENT, JOBS, "Keep the rows before this time.", in_macros=True, in_history=False),
         Option("timezone", ZONE, JOBS, "Of the periods, --since and --until.", default="UTC", in_macros=True),

@@ -1,4 +1,4 @@
-{# --where, --since, --until and --sample filter a source's rows; --last filters whole lists. #}
+{# The filters as they were given. conditions.sql takes --where apart, once the sources are bound. #}
 {% macro plan_filters(options) %}
   {% set is_timed = options.since or options.until or options.last %}
   {{ return({
@@ -8,6 +8,7 @@
     'last': options.last,
     'sample': options.sample if options.sample != 1 else none,
     'any': true if is_timed or options.where or options.sample is not none else false,
+    'is_timed': true if is_timed else false,
     'every': options.every,
     'zone': options.timezone if options.timezone | upper != 'UTC' else none,
     'reads_time': true if is_timed or options.every else false,

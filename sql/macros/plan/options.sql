@@ -45,8 +45,8 @@
 {% macro shape_of(options, select) %}
   {% set foreign = {
     'rankings': ['train', 'known', 'side'],
-    'ranks': ['relevance', 'clicks', 'queries', 'min_grade', 'renumber', 'ties'],
-    'scores': ['relevance', 'clicks', 'queries', 'min_grade', 'renumber', 'candidates'],
+    'ranks': ['relevance', 'clicks', 'queries', 'min_grade', 'renumber', 'drop_items', 'ties'],
+    'scores': ['relevance', 'clicks', 'queries', 'min_grade', 'renumber', 'drop_items', 'candidates'],
   } %}
   {% set shapes = [] %}
   {% for shape in foreign if options[shape] is not none %}{% do shapes.append(shape) %}{% endfor %}

@@ -6,6 +6,7 @@
     shape       'rankings', 'ranks' or 'scores'
     filters     which rows and periods there are (filters.sql)
     sources, truth, given   the runs' tables, the truth's, and those to look things up in (sources.sql)
+    conditions  --where and --drop-items, by what they are about (conditions.sql)
     slices      --by (slices.sql)
     metrics, over, aggregates   the metrics, numbered; by what they read; those that are sums over queries (metrics.sql)
     needs       the rows and columns that they read (needs.sql)
@@ -20,7 +21,7 @@
     'shape': probe_sql.shape_of(options, select), 'filters': probe_sql.plan_filters(options),
   } %}
   {% do job.update(probe_sql.plan_sources(job)) %}
-  {% do job.update(slices=probe_sql.plan_slices(job)) %}
+  {% do job.update(conditions=probe_sql.plan_conditions(job), slices=probe_sql.plan_slices(job)) %}
   {% do job.update(probe_sql.plan_metrics(job)) %}
   {% do job.update(needs=probe_sql.plan_needs(job), statistics=probe_sql.plan_statistics(job)) %}
   {% do job.update(lookups=probe_sql.plan_lookups(job)) %}

@@ -14,6 +14,7 @@
   "candidates": {"range": [1, 1000000000000000], "is_whole": true, "commands": ["compare", "compile"]},
   "as_of": {"default": "now", "commands": ["compare", "compile"]},
   "where": {"commands": ["compare", "compile"]},
+  "drop_items": {"commands": ["compare", "compile"]},
   "since": {"commands": ["compare", "compile"]},
   "until": {"commands": ["compare", "compile"]},
   "timezone": {"default": "UTC", "commands": ["compare", "compile"]},

@@ -25,10 +25,12 @@
   {% do probe_sql.popularity_rows(job) if lookups.popularity %}
   {% do probe_sql.triple_rows(job) if lookups.triples %}
 
+  {% do probe_sql.remove_items(job) if job.conditions.removes_items %}
   {% do probe_sql.rank_questions(job) if job.shape != 'rankings' %}
   {% do probe_sql.check_inputs(job) if job.checks %}
   {% do probe_sql.latest_lists(job) if job.shape == 'rankings' and job.filters.last %}
   {% do probe_sql.truth(job) if job.shape == 'rankings' %}
+  {% do probe_sql.drop_clicks(job) if job.options.drop_items and job.options.clicks is not none %}
   {% do probe_sql.item_steps(job) if lookups.attributes %}
   {% do probe_sql.item_popularity(job) if lookups.popularity %}
   {% do probe_sql.graph_steps(job) if lookups.triples %}

@@ -67,8 +67,9 @@
     {{ probe_sql.checked_amounts(job) }}
     CASE
     {% if of_scores %}
-      WHEN r.candidate IS NULL THEN 'has no candidate (-c candidate=)'
-      {{ probe_sql.when_bad_score('r.candidate IS NOT NULL') }}
+      {% set stays = ' AND r.is_removed = 0' if job.conditions.removes_items else '' %}
+      WHEN r.candidate IS NULL{{ stays }} THEN 'has no candidate (-c candidate=)'
+      {{ probe_sql.when_bad_score('r.candidate IS NOT NULL' ~ stays) }}
     {% else %}
       {{ probe_sql.when_bad_rank(job, false) }}
     {% endif %}

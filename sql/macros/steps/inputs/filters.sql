@@ -1,8 +1,8 @@
 {# The conditions on a run's rows. `query` is SQL for the id that a sample is chosen by. #}
-{% macro row_filters(job, table, query) %}
-  {% set filters = job.filters %}
+{% macro row_filters(job, source_no, query) %}
+  {% set filters, table, requests = job.filters, job.sources[source_no - 1], job.conditions.sources[source_no - 1].requests %}
   {{ return([
-    '(' ~ probe_sql.verbatim(table.where or filters.where) ~ ')' if filters.where,
+    probe_sql.all_of(requests) if requests,
     probe_sql.time_filter(table.columns.time, '>=', filters.since) if filters.since,
     probe_sql.time_filter(table.columns.time, '<', filters.until) if filters.until,
     probe_sql.in_sample(job, query) if filters.sample is not none,

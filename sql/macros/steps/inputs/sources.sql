@@ -19,7 +19,7 @@
     {% for role in job.lists.orders + ([] if job.truth else ['grade']) %}
       {% do read.update({'written_' ~ role: probe_sql.as_written(job, job.sources, table, role)}) %}
     {% endfor %}
-    {% do selects.append({'columns': read, 'conditions': probe_sql.row_filters(job, table, query)}) %}
+    {% do selects.append({'columns': dict(read, **probe_sql.removal_flags(job, loop.index)), 'conditions': probe_sql.row_filters(job, loop.index, query)}) %}
   {% endfor %}
   {% do probe_sql.reading_step(job, 'ranking_rows', 'The rankings: a row for each item of each list.', job.sources, selects) %}
 {% endmacro %}
@@ -61,7 +61,7 @@
       written_score=probe_sql.as_written(job, job.sources, table, 'score') if of_scores,
       position=probe_sql.as_number(columns.rank) ~ (' + 1' if job.options.first_rank == 0) if not of_scores,
       written_rank=probe_sql.as_written(job, job.sources, table, 'rank') if not of_scores) %}
-    {% do selects.append({'columns': read, 'conditions': probe_sql.row_filters(job, table, id)}) %}
+    {% do selects.append({'columns': dict(read, **probe_sql.removal_flags(job, loop.index)), 'conditions': probe_sql.row_filters(job, loop.index, id)}) %}
   {% endfor %}
   {% do probe_sql.reading_step(job, probe_sql.rank_source(job), 'A row for each ' ~ ('candidate.' if of_scores else 'prediction.'),
     job.sources, selects, probe_sql.rank_scan(job)) %}

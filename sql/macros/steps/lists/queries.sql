@@ -38,9 +38,9 @@
   {% set is_shared = job.key.run and lists.queries == 'judged' %}
   {% set of_query = 'OVER (PARTITION BY a.query_id)' %}
   {% set rules = probe_sql.those({
-    'a.is_listed = 1': job.truth and (lists.queries != 'judged' or job.filters.any and not is_shared),
+    'a.is_listed = 1': job.truth and (lists.queries != 'judged' or job.conditions.needs_list and not is_shared),
     'a.is_judged = 1': lists.queries != 'served',
-    'MAX(a.is_listed) ' ~ of_query ~ ' = 1': job.filters.any and is_shared,
+    'MAX(a.is_listed) ' ~ of_query ~ ' = 1': job.conditions.needs_list and is_shared,
     'a.relevant_items > 0': lists.only_relevant,
     'a.list_problem IS NULL': job.options.max_bad,
   }) %}

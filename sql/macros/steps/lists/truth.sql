@@ -3,18 +3,21 @@
   Repeats are merged here only when lists are sorted; `placed` does it otherwise.
 #}
 {% macro truth(job) %}
-  {% set keys, table = job.key.truth + ['item_id'], job.truth %}
+  {% set table = job.truth %}
+  {% set item = 'logged_item' if job.conditions.removes_items and not table else 'item_id' %}
+  {% set keys = job.key.truth + [item] %}
   {% set grade = probe_sql.double(1) if table and 'grade' not in table.columns
     else 'COALESCE(r.grade, 0)' if not table and job.needs.unclicked else 'r.grade' %}
   {# An empty list of judgments makes the query a judged one, and judges no item. #}
   {% set has_empty_lists = table and table.has_empty_lists %}
   {% set judgment %}{% if has_empty_lists %}CASE WHEN r.item_id IS NULL THEN -1 ELSE {{ grade }} END{% else %}{{ grade }}{% endif %}{% endset %}
   {% call probe_sql.step(job, 'truth', 'The judged items of each query.' if table else 'The clicks of each list.') %}
-  SELECT {{ probe_sql.carry('r', keys) }}{{ 'MAX(' ~ judgment ~ ')' if job.lists.sorted else judgment }} AS grade
+  SELECT {{ probe_sql.carry('r', keys) if item == 'item_id' else probe_sql.carry('r', job.key.truth) ~ 'r.logged_item AS item_id, ' }}{{ 'MAX(' ~ judgment ~ ')' if job.lists.sorted else judgment }} AS grade
     {% if not table %}
   FROM ranking_rows AS r
   WHERE {{ 'r.clicked' if probe_sql.has_click_column(job) else grade ~ (' >= 0' if job.needs.unclicked else ' > 0') }}
-      {%- if job.checks %} AND r.item_id IS NOT NULL{% endif %}
+      {%- if job.checks %} AND r.{{ item }} IS NOT NULL{% endif %}
+      {%- if job.options.drop_items %} AND r.is_dropped = 0{% endif %}
       {%- if job.checks and job.needs.max_grade %} AND {{ grade }} <= {{ job.needs.max_grade }}{% endif %}
     {% else %}
   FROM truth_rows AS r

@@ -5,10 +5,11 @@
   {% set properties = job.key.slices + job.key.amounts + job.key.unit %}
   {% set carried = properties + job.key.period + probe_sql.those({'seconds': job.filters.last, 'query_id': job.options.per_query}) %}
   {% set has_graph, has_own_facts = job.lookups.triples, not job.lookups.is_closed %}
-  {% set is_rival %}r.candidate <> r.item_id{% if has_graph %} AND k.answer IS NULL{% endif %}{% if has_own_facts %} AND e.answer IS NULL{% endif %}{% endset %}
+  {% set removes = job.conditions.removes_items %}
+  {% set is_rival %}r.candidate <> r.item_id{% if removes %} AND r.is_removed = 0{% endif %}{% if has_graph %} AND k.answer IS NULL{% endif %}{% if has_own_facts %} AND e.answer IS NULL{% endif %}{% endset %}
   {% call probe_sql.step(job, 'own_scores', "The score of each prediction's true answer.") %}
   SELECT {{ probe_sql.carry('r', keys) }}MAX(r.score) AS score
-    {{- probe_sql.evidence(probe_sql.spell('nullable', 'COUNT(*)') ~ ' AS copies') if job.checks }}
+    {{- probe_sql.evidence(probe_sql.spell('nullable', 'SUM(1 - r.is_removed)' if removes else 'COUNT(*)') ~ ' AS copies') if job.checks }}
   FROM score_rows AS r
   WHERE r.candidate = r.item_id
   GROUP BY {{ probe_sql.columns_of('r', keys) }}
@@ -27,6 +28,9 @@
     {% for name in carried %}
     MIN(r.{{ name }}) AS {{ name }},
     {% endfor %}
+    {% if removes %}
+    MAX(o.score) AS own_score,
+    {% endif %}
     COUNT(CASE WHEN {{ is_rival }} THEN 1 END) AS others,
     COUNT(CASE WHEN {{ is_rival }} AND r.score > o.score THEN 1 END) AS higher,
     COUNT(CASE WHEN {{ is_rival }} AND r.score = o.score THEN 1 END) AS tied
@@ -46,13 +50,14 @@
   GROUP BY {{ probe_sql.columns_of('r', keys) }}
   {% endcall %}
 
+  {% set rank %}{{ probe_sql.double('1 + r.higher') }} + {{ probe_sql.number({'optimistic': 0, 'pessimistic': 1}.get(job.options.ties, 0.5)) }} * r.tied{% endset %}
   {% set kept = keys + carried + probe_sql.those({'problem': job.checks}) %}
   {% call probe_sql.step(job, 'rank_rows', 'The rank of each true answer.', kept + ['anchor', 'item_id', 'position', 'candidates']) %}
   SELECT
     {{ probe_sql.carry('r', kept) }}
     CASE WHEN r.side = 'tail' THEN r.head ELSE r.tail END AS anchor,
     CASE WHEN r.side = 'tail' THEN r.tail ELSE r.head END AS item_id,
-    {{ probe_sql.double('1 + r.higher') }} + {{ probe_sql.number({'optimistic': 0, 'pessimistic': 1}.get(job.options.ties, 0.5)) }} * r.tied AS position,
+    {{ 'CASE WHEN r.own_score IS NOT NULL THEN ' ~ rank ~ ' END' if removes else rank }} AS position,
     {{ probe_sql.double('1 + r.others') }} AS candidates
   FROM rivals AS r
   {% endcall %}
