@@ -22,17 +22,17 @@ def bound_source(
     binding: Binding, slices: Sequence[str], settings: Settings, session: Session
 ) -> dict[str, Any]:
     table, engine = binding.table, session.engine
-    for part in slices:
-        check_present(table, [part], "--by", engine.dialect)
-    slices = [table.column(part) or part for part in slices]
+    absent = absent_slices(table, slices, settings, engine.dialect)
+    present = [table.column(part) or part for part in slices if part not in absent]
+    where = settings.get("where") if binding.option == "relevance" else table.where
     dropped = settings.get("drop_items") if binding.option == "rankings" else None
     reach_into_arrays(binding, session)
     if table.typed:
-        parts = [*(part for some in binding.roles.values() for part in some), *slices]
+        parts = [*(part for some in binding.roles.values() for part in some), *present]
         computed = [p for p in parts if not table.column(p) and not session.macros.array_path(p)]
         table = table.typed(
             table,
-            Uses(binding.roles, list(slices), computed + listed(table.where) + listed(dropped)),
+            Uses(binding.roles, present, computed + listed(where) + listed(dropped)),
         )
 
     def column(part: str) -> dict[str, Any]:
@@ -46,10 +46,11 @@ def bound_source(
         "name": table.name,
         "label": table.label,
         "seen": list(table.columns or ()),
+        "kinds": comparable_kinds(table),
         "item_columns": item_columns(binding),
         "read_once": table.read_once,
         "has_empty_lists": table.has_empty_lists,
-        "slices": list(map(column, slices)),
+        "slices": [absent.get(part) or column(table.column(part) or part) for part in slices],
         "columns": {
             role: column(some[0])
             if len(some) == 1
@@ -59,14 +60,15 @@ def bound_source(
     }
     source = session.macros.unnest(source, binding.option, setting(settings, "first_rank"))
     columns = [part for one in source["columns"].values() for part in one.get("parts", [one])]
+    columns += [one for one in source["slices"] if "missing" not in one]
     if binding.array:
-        for one in (one for one in columns + source["slices"] if not one.get("simple")):
+        for one in (one for one in columns if not one.get("simple")):
             one["sql"] = with_elements(one["sql"], binding.array, source["element"])
         source["where"] = table.where and with_elements(
             table.where, binding.array, source["element"]
         )
         source["drop_items"] = dropped and with_elements(dropped, binding.array, source["element"])
-    untyped = [one for one in columns + source["slices"] if "type" not in one]
+    untyped = [one for one in columns if "type" not in one]
     types = types_of(
         [one["sql"] for one in untyped],
         replace(table, sql=source["from"], where=source.get("where", table.where)),
@@ -75,6 +77,27 @@ def bound_source(
     for one, type_name in zip(untyped, types, strict=True):
         one["type"] = kind_of(type_name)
     return dict(source)
+
+
+def absent_slices(
+    table: Table, slices: Sequence[str], settings: Settings, dialect: str
+) -> dict[str, dict[str, str]]:
+    """Why the table cannot give each of these. The macros refuse those that the judgments lack too."""
+    absent = {}
+    for part in slices:
+        try:
+            check_present(table, [part], "--by", dialect)
+        except InputError as error:
+            if "relevance" not in settings:
+                raise
+            absent[part] = {"missing": str(error)}
+    return absent
+
+
+def comparable_kinds(table: Table) -> dict[str, str]:
+    """A condition that suits a column suits any other of its kind."""
+    kinds = {name.lower(): kind_of(of) for name, of in (table.columns or {}).items()}
+    return {name: "number" if kind == "integer" else kind for name, kind in kinds.items()}
 
 
 def item_columns(binding: Binding) -> list[str]:

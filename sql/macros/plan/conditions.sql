@@ -2,28 +2,54 @@
   What --where and --drop-items come to. A condition on items must not change which queries count, so it is kept apart.
     sources        for each: `requests`, the conditions of its scan; `of_items`, those that an item must meet; `dropped`
     removes_items  some source has conditions on items, or drops some
-    needs_list     a filter cannot tell whether it would keep a query that no run answered
+    of_truth       the conditions on requests that are put to the judgments too
+    truth_decides  a run lacks the columns of one of them, so only the queries that the judgments pick count
+    needs_list     a query that a scan left out looks like one that no run answered
+    truth_vouches  but the judgments can tell them apart
 #}
 {% macro plan_conditions(job) %}
-  {% set sources, of_queries = [], [] %}
+  {% set sources, of_queries, of_truth, only_of_truth = [], [], [], [] %}
   {% for table in job.sources %}
     {% set where = table.where or job.filters.where %}
     {% set found = {'requests': [], 'of_items': [], 'dropped': table.get('drop_items') or job.options.drop_items} %}
     {% for sql in (probe_sql.conjuncts(where) if where else []) %}
       {% if probe_sql.is_about_items(sql, table) %}
         {% do found.of_items.append(sql) %}
+      {% elif probe_sql.keeps_every_query(sql, table) %}
+        {% do found.requests.append(sql) %}
+      {% elif not probe_sql.fits_truth(job, sql, table) %}
+        {% do found.requests.append(sql) %}
+        {% do of_queries.append(sql) %}
+      {% elif probe_sql.names_read(sql, table) | reject('in', table.kinds) | list %}
+        {% do only_of_truth.append(sql) %}
       {% else %}
         {% do found.requests.append(sql) %}
-        {% do of_queries.append(sql) if not probe_sql.keeps_every_query(sql, table) %}
+        {% do of_truth.append(sql) %}
       {% endif %}
     {% endfor %}
     {% do sources.append(found) %}
   {% endfor %}
+  {% set vouches = of_truth and not of_queries and not job.filters.is_timed and job.options.queries not in ('served', 'common') %}
   {{ return({
     'sources': sources,
     'removes_items': true if job.options.drop_items or sources | selectattr('of_items') | list else false,
-    'needs_list': true if of_queries or job.filters.is_timed else false,
+    'of_truth': (only_of_truth + (of_truth if vouches else [])) | unique(case_sensitive=true) | list,
+    'truth_decides': true if only_of_truth else false,
+    'needs_list': true if of_queries or of_truth or job.filters.is_timed else false,
+    'truth_vouches': true if vouches else false,
   }) }}
+{% endmacro %}
+
+{#
+  Whether the judgments have a condition's columns, of the same types, and about the query. Clicks
+  never do: they know nothing of the lists without one.
+#}
+{% macro fits_truth(job, sql, table) %}
+  {% set truth, names = job.truth, probe_sql.names_read(sql, table) %}
+  {% if not (truth and truth.option == 'relevance' and 'kinds' in truth and 'kinds' in table) %}{{ return(false) }}{% endif %}
+  {% for name in names if name not in truth.kinds or table.kinds.get(name, truth.kinds[name]) != truth.kinds[name] %}{{ return(false) }}{% endfor %}
+  {% set may_read_more = 'exists' in probe_sql.sql_words(sql) or names != probe_sql.names_read(sql, truth) %}
+  {{ return(names | length > 0 and not may_read_more and not probe_sql.is_about_items(sql, truth)) }}
 {% endmacro %}
 
 {# A log's score is an item's even where its rank gives the order, and so has the role. #}

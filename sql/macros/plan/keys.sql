@@ -5,7 +5,9 @@
     list         a list
     truth        the query that a judgment is of
     slices, buckets, period, amounts, unit   a list's other columns
-    properties   those that must have one value for a whole list
+    judged, only_judged   those that the judgments have; and of these, those that some run lacks, so that none is asked
+    logged_amounts   the amounts that are read from the runs
+    properties   what is read from the runs, and must have one value for a whole list
     group        a row of the result, in the steps before `totals`
     result, result_run   the same from `totals` on, where a checked job always has the source
     integer      the kinds of id that are joined as integers, because every one of them is known to be one
@@ -17,11 +19,16 @@
   {% set of_run = probe_sql.those({'run': probe_sql.any_has(sources, 'run'), 'seed': options.seed_column}) %}
   {% set run = probe_sql.those({'source_no': several}) + of_run %}
   {% set has_seeds = (job.shape == 'scores' or job.select == 'consistency') and probe_sql.any_has(sources, 'seed') %}
+  {% set is_weighed = job.truth and 'weight' in job.truth.columns and (job.truth.seen or 'relevance.weight' in (options.columns or {})) %}
+  {% set judged_slices = job.slices | selectattr('in_truth') | list %}
+  {% set only_judged = judged_slices | rejectattr('columns') | map(attribute='alias') | list
+    + probe_sql.those({'weight': is_weighed and probe_sql.lacking(sources, 'weight')}) %}
   {% set amounts = probe_sql.those({
-    'weight': probe_sql.any_has(sources, 'weight'),
+    'weight': is_weighed or probe_sql.any_has(sources, 'weight'),
     'candidates': probe_sql.candidates_from(job) == 'column' and (lookups.candidates_from or options.max_bad and not probe_sql.lacking(sources, 'candidates')),
   }) %}
-  {% do probe_sql.require(sources, amounts + probe_sql.those({'time': job.filters.reads_time, 'seed': options.seed_column, 'unit': job.statistics.reads_unit})) %}
+  {% set logged_amounts = amounts | reject('in', only_judged) | list %}
+  {% do probe_sql.require(sources, logged_amounts + probe_sql.those({'time': job.filters.reads_time, 'seed': options.seed_column, 'unit': job.statistics.reads_unit})) %}
 
   {% set slices = job.slices | rejectattr('is_bucket') | map(attribute='alias') | list %}
   {% set period = probe_sql.those({'period_no': options.every}) %}
@@ -45,8 +52,11 @@
     'buckets': job.slices | selectattr('is_bucket') | map(attribute='alias') | list,
     'period': period,
     'amounts': amounts,
+    'logged_amounts': logged_amounts,
+    'judged': judged_slices | map(attribute='alias') | list + probe_sql.those({'weight': is_weighed}),
+    'only_judged': only_judged,
     'unit': probe_sql.those({'unit': job.statistics.has_moments}),
-    'properties': slices + amounts + probe_sql.those({'unit': job.statistics.reads_unit}),
+    'properties': slices | reject('in', only_judged) | list + logged_amounts + probe_sql.those({'unit': job.statistics.reads_unit}),
     'group': run + of_row,
     'result': result_run + of_row,
     'result_run': result_run,

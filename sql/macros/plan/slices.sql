@@ -1,4 +1,7 @@
-{# `by` is a list of columns, or maps each slice's name to its SQL. A bucket is no column: it comes from the target's popularity. #}
+{#
+  `by` is a list of columns, or maps each slice's name to its SQL. A bucket is no column: it comes from the target's popularity.
+  `columns` has the slice in each run, or is empty where only the judgments have it; `in_truth` has it in those.
+#}
 {% macro plan_slices(job) %}
   {% set options, by = job.options, job.options.by %}
   {% set taken = ['run', 'metric', 'value', 'n', 'numerator', 'denominator', 'skipped', 'problem']
@@ -19,9 +22,14 @@
     {% for table in job.sources if not is_bucket %}
       {% do columns.append(table.slices[index] if table.slices else {'sql': sql, 'type': 'unknown'}) %}
     {% endfor %}
+    {% set judged = job.truth.slices[index] if job.truth and job.truth.slices and not is_bucket else none %}
+    {% set in_truth = judged if judged and 'missing' not in judged else none %}
+    {% set lacking = columns | selectattr('missing', 'defined') | list %}
+    {% if lacking and not in_truth %}{{ probe_sql.refuse(lacking[0].missing) }}{% endif %}
+    {% set columns = [] if lacking else columns %}
     {% do slices.append({
-      'name': name, 'alias': 'slice_' ~ loop.index, 'is_bucket': is_bucket, 'columns': columns,
-      'is_integer': not columns | rejectattr('type', 'eq', 'integer') | list,
+      'name': name, 'alias': 'slice_' ~ loop.index, 'is_bucket': is_bucket, 'columns': columns, 'in_truth': in_truth,
+      'is_integer': not (columns + [in_truth]) | select | rejectattr('type', 'eq', 'integer') | list,
     }) %}
   {% endfor %}
   {{ return(slices) }}

@@ -47,6 +47,7 @@
   {% do probe_sql.shown_steps(job) if job.needs.shown %}
   {% for view in job.needs.views %}{% do probe_sql.scores(job, view) %}{% endfor %}
   {% do probe_sql.answers(job) %}
+  {% do probe_sql.judged_queries(job) if probe_sql.has_judged_queries(job) %}
   {% do probe_sql.list_queries(job) %}
   {% do probe_sql.coverage_totals(job) if job.over.catalogue %}
   {% do probe_sql.list_predictions(job) if job.over.predictions %}

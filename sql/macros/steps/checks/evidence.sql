@@ -38,7 +38,8 @@
     {{ 'COALESCE(l.listed, 0)' if job.truth else 1 }} AS listed, l.problem AS list_problem,
 {% endmacro %}
 
-{% macro query_evidence(job) %}
+{# `rules` are those by which a query counts. #}
+{% macro query_evidence(job, rules) %}
   {% set looks_up = job.audit.looked_up_in %}
     {{ probe_sql.carry('a', probe_sql.those({
       'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
@@ -50,8 +51,25 @@
     CASE WHEN {{ probe_sql.runs_differ(job, 'CASE WHEN a.listed = 1 THEN a.', ' END', 'OVER (PARTITION BY a.query_id)') }} THEN 1 ELSE 0 END AS is_shared,
   {% endif %}
     CASE WHEN a.list_problem IS NOT NULL THEN {{ probe_sql.message('query {a.query_id} ') }} || a.list_problem END AS bad_list,
-    CASE WHEN a.listed = 1 AND a.query_id IS NULL THEN 'some rows have no query (-c query=).' END AS problem,
+    CASE WHEN a.listed = 1 AND a.query_id IS NULL THEN 'some rows have no query (-c query=).'{{ probe_sql.when_undescribed(job, rules) }} END AS problem,
 {% endmacro %}
+
+{# A query that counts must have a weight: any that was made up for it would decide which run wins. #}
+{% macro when_undescribed(job, rules) -%}
+  {%- if job.key.only_judged %}
+      WHEN j.problem IS NOT NULL THEN {{ probe_sql.message('in {truth}, query {a.query_id} ', truth=job.truth.label) }} || j.problem || '.'
+  {%- endif %}
+  {%- if 'weight' in job.key.only_judged or 'weight' in job.key.amounts and job.lists.queries == 'judged' %}
+      WHEN {{ (rules + ['a.list_problem IS NULL']) | unique | join(' AND ') }} AND {{ probe_sql.of_query(job, 'weight') }} IS NULL
+    {%- if 'weight' in job.key.only_judged %}
+        THEN {{ probe_sql.message('query {a.query_id} has no weight in {truth} that is a number from 0 to 1e15.', truth=job.truth.label) }}
+    {%- else %}
+        THEN {{ probe_sql.message('query {a.query_id} has no list, and no weight from the truth or from runs that agree on one. '
+          ~ ('Name one in {truth} with -c relevance.weight=COLUMN, or leave' if job.truth.option == 'relevance' else 'Leave')
+          ~ ' such queries out with --queries common.', truth=job.truth.label) }}
+    {%- endif %}
+  {%- endif %}
+{%- endmacro %}
 
 {# Whether there are two runs in a window. Each key of a run stands between `before` and `after`. #}
 {% macro runs_differ(job, before, after, window) -%}

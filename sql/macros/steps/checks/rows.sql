@@ -19,7 +19,7 @@
   {% set orders = job.lists.orders %}
   {% set is_fractional = 'rank' in orders and not probe_sql.all_typed(job.sources, ['rank'], ['integer']) %}
   {% set checks_grade = not job.truth and not probe_sql.all_typed(job.sources, ['grade'], ['boolean']) %}
-  {% set emptied = job.key.amounts + probe_sql.those({'position': is_fractional, 'grade': checks_grade}) %}
+  {% set emptied = job.key.logged_amounts + probe_sql.those({'position': is_fractional, 'grade': checks_grade}) %}
   {% set columns = probe_sql.supersede(job, 'ranking_rows', 'unchecked_rows', probe_sql.spelling('inlined')) %}
   {% set kept = probe_sql.unchanged(columns, emptied) %}
   {% call probe_sql.step(job, 'ranking_rows', 'Check: what is wrong with each row.', kept + emptied + ['problem'], probe_sql.scan_as(job.sources)) %}
@@ -56,7 +56,7 @@
 
 {% macro check_rank_rows(job) %}
   {% set name, ranks, of_scores = probe_sql.rank_source(job), job.ranks, job.shape == 'scores' %}
-  {% set emptied = job.key.amounts + probe_sql.those({'position': not of_scores}) %}
+  {% set emptied = job.key.logged_amounts + probe_sql.those({'position': not of_scores}) %}
   {% set kept = probe_sql.unchanged(probe_sql.supersede(job, name, 'unchecked_rows', probe_sql.spelling('inlined')), emptied) %}
   {% call probe_sql.step(job, name, 'Check: what is wrong with each row.', kept + emptied + ['problem'], probe_sql.rank_scan(job)) %}
   SELECT
@@ -125,7 +125,7 @@
 {% macro lowest_amount(role) %}{{ 0 if role == 'weight' else 1 }}{% endmacro %}
 
 {% macro checked_amounts(job) -%}
-  {% for role in job.key.amounts %}
+  {% for role in job.key.logged_amounts %}
     CASE WHEN r.{{ role }} BETWEEN {{ probe_sql.lowest_amount(role) }} AND {{ probe_sql.largest() }} THEN r.{{ role }} END AS {{ role }},
   {% endfor %}
 {%- endmacro %}
@@ -135,7 +135,7 @@
       WHEN r.seconds IS NULL
         THEN {{ probe_sql.message('has time "{r.written_time}", which is not a timestamp, ISO 8601 text or an epoch number (-c time=)') }}
   {% endif %}
-  {% for role in job.key.amounts %}
+  {% for role in job.key.logged_amounts %}
       WHEN {{ probe_sql.outside('r.' ~ role, probe_sql.lowest_amount(role), probe_sql.largest()) }}
         THEN {{ probe_sql.message('has {role} "{r.written_' ~ role ~ '}", which is not a number from {low} to 1e15 (-c {role}=)',
           role=role, low=probe_sql.lowest_amount(role)) }}
@@ -143,13 +143,13 @@
 {%- endmacro %}
 
 {# Cases for an aggregate over the rows r of one list or prediction. #}
-{% macro when_not_constant(job, names) -%}
+{% macro when_not_constant(job, names, whole='a whole list') -%}
   {% set wording = {'candidates': 'number of candidates'} %}
   {% for slice in job.slices %}{% do wording.update({slice.alias: slice.name}) %}{% endfor %}
   {% for name in names %}
     {% set low, high = 'MIN(r.' ~ name ~ ')', 'MAX(r.' ~ name ~ ')' %}
       WHEN {{ low }} <> {{ high }} OR COUNT(r.{{ name }}) NOT IN (0, COUNT(*))
-        THEN {{ probe_sql.message('has more than one {what} ("{' ~ high ~ '}" and "{NULLIF(' ~ low ~ ', ' ~ high ~ ')}"), which must be one value for a whole list',
-          what=wording.get(name, name)) }}
+        THEN {{ probe_sql.message('has more than one {what} ("{' ~ high ~ '}" and "{NULLIF(' ~ low ~ ', ' ~ high ~ ')}"), which must be one value for {whole}',
+          what=wording.get(name, name), whole=whole) }}
   {% endfor %}
 {%- endmacro %}

@@ -37,7 +37,7 @@
   {% for role in job.key.seeded_run if role != 'source_no' %}
     {% do read.update({role: probe_sql.as_name(columns.get(role))}) %}
   {% endfor %}
-  {% for slice in job.slices if not slice.is_bucket %}
+  {% for slice in job.slices if slice.columns %}
     {% do read.update({slice.alias: probe_sql.as_id(slice.columns[source_no - 1], slice.is_integer)}) %}
   {% endfor %}
   {% do read.update(
@@ -45,7 +45,7 @@
     seconds=probe_sql.as_seconds(columns.time) if job.filters.reads_time,
     is_date=probe_sql.flag(probe_sql.is_date(columns.time)) if job.filters.every and job.filters.zone,
     written_time=probe_sql.as_written(job, job.sources, table, 'time') if job.filters.reads_time) %}
-  {% for role in job.key.amounts %}
+  {% for role in job.key.logged_amounts %}
     {% do read.update({role: probe_sql.as_number(columns[role]), 'written_' ~ role: probe_sql.as_written(job, job.sources, table, role)}) %}
   {% endfor %}
   {{ return(read) }}

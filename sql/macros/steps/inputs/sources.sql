@@ -33,14 +33,14 @@
   {% set table, columns = job.truth, job.truth.columns %}
   {% set query = probe_sql.as_id(columns.query, 'query' in job.key.integer) %}
   {% do probe_sql.reading_step(job, 'truth_rows', 'The ' ~ ('clicks.' if table.option == 'clicks' else 'judgments.'), [table], [{
-    'columns': {
+    'columns': dict({
       'query_id': query,
       'item_id': probe_sql.as_id(columns.item, 'item' in job.key.integer),
       'grade': probe_sql.as_grade(columns.grade) if 'grade' in columns,
       'written_grade': probe_sql.as_written(job, [table], table, 'grade') if 'grade' in columns,
       'written_event': probe_sql.as_name(columns.event) if job.checks and 'event' in columns and 'grade' not in columns,
       'unread': probe_sql.as_unread(job, [table], table),
-    },
+    }, **probe_sql.judged_columns(job)),
     'conditions': probe_sql.truth_filters(job, query),
   }]) %}
 {% endmacro %}

@@ -31,29 +31,30 @@
 
 {#
   `queries`: which queries count, with their slices, units and weights. Where every run must answer
-  every query, these are the query's own: a run that skipped it gets them from those that did not.
+  every query, these are the query's own: a run that skipped it gets them from the judgments, else from the other runs.
 #}
 {% macro list_queries(job) %}
-  {% set lists = job.lists %}
-  {% set is_shared = job.key.run and lists.queries == 'judged' %}
+  {% set lists, conditions, is_shared = job.lists, job.conditions, probe_sql.shares_queries(job) %}
   {% set of_query = 'OVER (PARTITION BY a.query_id)' %}
-  {% set rules = probe_sql.those({
-    'a.is_listed = 1': job.truth and (lists.queries != 'judged' or job.conditions.needs_list and not is_shared),
+  {% set is_listed = 'MAX(a.is_listed) ' ~ of_query ~ ' = 1' if is_shared else 'a.is_listed = 1' %}
+  {% set passes = '(' ~ is_listed ~ ' OR j.is_picked = 1)' if conditions.truth_vouches else is_listed %}
+  {% set rules = probe_sql.those({'a.is_listed = 1': job.truth and lists.queries != 'judged'}) + probe_sql.those({
     'a.is_judged = 1': lists.queries != 'served',
-    'MAX(a.is_listed) ' ~ of_query ~ ' = 1': job.conditions.needs_list and is_shared,
+    passes: lists.queries == 'judged' and conditions.needs_list,
+    'j.is_picked = 1': conditions.truth_decides,
     'a.relevant_items > 0': lists.only_relevant,
     'a.list_problem IS NULL': job.options.max_bad,
   }) %}
   {% for name in job.key.buckets %}{% do rules.append('a.' ~ name ~ ' IS NOT NULL') %}{% endfor %}
   {% set properties %}
     {% for name in job.key.period + job.key.slices %}
-    {{ probe_sql.of_query(name, is_shared) }} AS {{ name }},
+    {{ probe_sql.of_query(job, name) }} AS {{ name }},
     {% endfor %}
     {% if 'candidates' in job.key.amounts %}
     a.candidates AS candidates,
     {% endif %}
     {% if 'weight' in job.key.amounts %}
-    COALESCE({{ probe_sql.of_query('weight', is_shared) }}, 1) AS weight,
+    COALESCE({{ probe_sql.of_query(job, 'weight') }}, 1) AS weight,
     {% endif %}
     {% if job.statistics.reads_unit %}
     -- A query with no unit is one of its own.
@@ -67,19 +68,31 @@
     {%- if rules %}
     CASE WHEN {{ rules | join(' AND ') }} THEN 1 ELSE 0 END
     {%- else %}1
-    {%- endif %} AS counted{{ probe_sql.more(properties) }}{{ probe_sql.evidence(probe_sql.query_evidence(job)) if job.checks }}
+    {%- endif %} AS counted{{ probe_sql.more(properties) }}{{ probe_sql.evidence(probe_sql.query_evidence(job, rules)) if job.checks }}
   FROM answers AS a
+    {% if probe_sql.has_judged_queries(job) %}
+  LEFT JOIN judged_queries AS j ON j.query_id = a.query_id
+    {% endif %}
   {% endcall %}
 {% endmacro %}
 
-{# A list's own value. With no list, the one that the other runs agree on. #}
-{% macro of_query(name, is_shared) -%}
-  {%- if is_shared -%}
+{% macro shares_queries(job) %}{{ return(job.key.run and job.lists.queries == 'judged') }}{% endmacro %}
+
+{# A list's own value. With no list, that of the judgments, else the one that the other runs agree on. #}
+{% macro of_query(job, name) -%}
+  {%- if name in job.key.only_judged -%}
+    j.{{ name }}
+  {%- elif probe_sql.shares_queries(job) -%}
     CASE
       WHEN a.is_listed = 1 THEN a.{{ name }}
+    {%- if name in job.key.judged %}
+      WHEN j.{{ name }} IS NOT NULL THEN j.{{ name }}
+    {%- endif %}
       WHEN MIN(a.{{ name }}) OVER (PARTITION BY a.query_id) = MAX(a.{{ name }}) OVER (PARTITION BY a.query_id)
         THEN MIN(a.{{ name }}) OVER (PARTITION BY a.query_id)
     END
+  {%- elif name in job.key.judged -%}
+    CASE WHEN a.is_listed = 1 THEN a.{{ name }} ELSE j.{{ name }} END
   {%- else -%}
     a.{{ name }}
   {%- endif -%}
