@@ -116,6 +116,16 @@ def test_a_removed_candidate_is_no_rival_and_a_removed_answer_is_a_miss(run):
     assert run(flags, scores=scores).gives(0.25, n=2)
 
 
+@pytest.mark.parametrize("flags", ["--where 'part = 2'", "--since 2026-03-02"])
+def test_a_filter_does_not_hide_other_true_answers(run, flags):
+    scores = table(
+        CANDIDATES + " ts",
+        "h,r,t1,tail,t1,0.9,1,2026-03-01 h,r,t1,tail,t2,0.8,1,2026-03-01 "
+        "h,r,t2,tail,t1,0.9,2,2026-03-02 h,r,t2,tail,t2,0.8,2,2026-03-02",
+    )
+    assert run("--scores {scores} -m mrr " + flags, scores=scores).gives(1, n=1)
+
+
 def test_dropped_items_take_their_clicks_with_them(run):
     flags = " --drop-items is_ad --renumber -m ndcg@10 -m recall"
     assert run("--rankings {log}" + flags, log=ADS).gives(0.5, 0.5, n=2)

@@ -92,8 +92,15 @@ def test_native_timestamps_seen_or_not(backend, zoned):
     job |= {"since": "2026-10-25T01:30", "every": "hour"}
     expected = [("2026-10-25T01:00:00", 1 / 3), ("2026-10-25T23:00:00", 1 / 4)]
     seen = probe_sql.evaluate(**job, connection=backend.connection).rows
-    for rows in (seen, fetch(backend, probe_sql.compile(**job))):
+    endless = probe_sql.evaluate(**job, until="9999-12-31", connection=backend.connection).rows
+    for rows in (seen, endless, fetch(backend, probe_sql.compile(**job))):
         assert [(row["period"], row["value"]) for row in rows] == expected
+
+
+@pytest.mark.parametrize("spell", [datetime.isoformat, datetime.timestamp])
+def test_the_first_and_last_dates_bound_nothing(run, spell):
+    flags = "--since 0001-01-01 --until 9999-12-31T23:59:59 --timezone America/New_York"
+    assert run("--rankings {log} -m hit_rate " + flags, log=log_at(map(spell, TIMES))).gives(1, n=4)
 
 
 def test_a_date_is_that_day_in_any_zone(run):
@@ -150,7 +157,7 @@ def test_a_sample_is_the_same_queries_on_every_engine(run):
     lists = [["query_id", "item_id", "rank"], *([n, "a", 1] for n in range(60))]
     truth = [["query_id", "item_id"], *([n, "a"] for n in range(70))]
     flags = "--rankings {lists} --relevance {truth} -m mrr --per-query --sample 0.25 --seed 7"
-    chosen = {str(n) for n in range(60) if hashlib.md5(f"7:{n}".encode()).hexdigest() < "4"}
+    chosen = {str(n) for n in range(70) if hashlib.md5(f"7:{n}".encode()).hexdigest() < "4"}
     assert set(run(flags, lists=lists, truth=truth).by("query")) == chosen
 
 

@@ -19,6 +19,8 @@
 {% macro time_bound(given, zone) %}
   {% set datetime = modules.datetime %}
   {% set moment = datetime.datetime.now(modules.pytz.utc) if given == 'now' else datetime.datetime.fromisoformat(given | string) %}
+  {# 9999-12-31 stands for "no end", and leaves no room for a zone or a next day. #}
+  {% set moment = moment.replace(year=[2, [moment.year, 9998] | min] | max) %}
   {% set moment = moment if moment.tzinfo else modules.pytz.timezone(zone or 'UTC').localize(moment) %}
   {% set midnight = datetime.datetime(moment.year, moment.month, moment.day, tzinfo=modules.pytz.utc) %}
   {{ return({

@@ -30,13 +30,17 @@
   {{ return('AS MATERIALIZED' if tables | selectattr('read_once') | list else probe_sql.spelling('inlined')) }}
 {% endmacro %}
 
+{% macro run_columns(job, table, source_no) %}
+  {% set read = {'source_no': probe_sql.bigint(source_no)} if 'source_no' in job.key.run else {} %}
+  {% for role in job.key.seeded_run if role != 'source_no' %}
+    {% do read.update({role: probe_sql.as_name(table.columns.get(role))}) %}
+  {% endfor %}
+  {{ return(read) }}
+{% endmacro %}
+
 {# What rankings and ranks have in common: the run, the slices, the unit, the time, the weight and the number of candidates. #}
 {% macro property_columns(job, table, source_no) %}
-  {% set columns, read = table.columns, {} %}
-  {% do read.update(source_no=probe_sql.bigint(source_no)) if 'source_no' in job.key.run %}
-  {% for role in job.key.seeded_run if role != 'source_no' %}
-    {% do read.update({role: probe_sql.as_name(columns.get(role))}) %}
-  {% endfor %}
+  {% set columns, read = table.columns, probe_sql.run_columns(job, table, source_no) %}
   {% for slice in job.slices if slice.columns %}
     {% do read.update({slice.alias: probe_sql.as_id(slice.columns[source_no - 1], slice.is_integer)}) %}
   {% endfor %}

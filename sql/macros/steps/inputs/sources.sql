@@ -67,6 +67,22 @@
     job.sources, selects, probe_sql.rank_scan(job)) %}
 {% endmacro %}
 
+{# A true answer is no rival, whichever predictions a filter keeps. A whole graph has them all, and saves this scan. #}
+{% macro may_hide_facts(job) %}
+  {% set is_filtered = job.conditions.sources | selectattr('requests') | list or job.filters.since or job.filters.until or job.filters.sample is not none %}
+  {{ return(true if job.shape == 'scores' and is_filtered and not job.lookups.is_closed else false) }}
+{% endmacro %}
+
+{% macro unfiltered_scores(job) %}
+  {% set selects = [] %}
+  {% for table in job.sources %}
+    {% set read = dict(probe_sql.run_columns(job, table, loop.index), **probe_sql.triple_columns(job, table.columns)) %}
+    {% do selects.append({'columns': dict(read,
+      side=probe_sql.as_side(job, table.columns), candidate=probe_sql.as_id(table.columns.candidate, 'item' in job.key.integer))}) %}
+  {% endfor %}
+  {% do probe_sql.reading_step(job, 'unfiltered_scores', 'Every row again, for the true answers among them.', job.sources, selects, 'AS') %}
+{% endmacro %}
+
 {% macro rank_source(job) %}{{ 'score_rows' if job.shape == 'scores' else 'rank_rows' }}{% endmacro %}
 
 {% macro triple_columns(job, columns) %}
