@@ -114,6 +114,50 @@ def test_a_list_belongs_to_its_earliest_time(run):
     assert run("--rankings {log} -m mrr --every day", log=log).by("period") == {"2026-03-01": 0.5}
 
 
+def around_midnight(rows, spell=datetime.isoformat):
+    """Each row's time is given in minutes from the start of 2 March."""
+    midnight = datetime(2026, 3, 2, tzinfo=UTC)
+    header, *rows = table(" ".join(HEADER), rows)
+    return [header, *([*row[:4], spell(midnight + timedelta(minutes=row[4]))] for row in rows)]
+
+
+@pytest.mark.parametrize("spell", [datetime.isoformat, datetime.timestamp])
+@pytest.mark.parametrize(
+    ("rows", "order"),
+    [
+        ("r1,a,1,0,-1 r1,b,2,1,1", ""),
+        ("r1,a,1,0,-120 r1,b,2,1,180", ""),
+        ("r1,b,2,1,-1 r1,a,1,0,0", ""),
+        ("r1,a,1,0,-1 r1,b,2,0,-1 r1,b,2,1,5", ""),
+        ("r1,a,1,0,-1 r1,b,2,1,1", "-c score=-position -c rank="),
+    ],
+)
+def test_a_list_that_crosses_a_bound_goes_with_its_first_row(run, rows, order, spell):
+    log = around_midnight(rows + " r2,a,1,1,540", spell)
+    flags = "--rankings {log} -m mrr " + order
+    assert run(flags + " --until 2026-03-02", log=log).gives(0.5, n=1)
+    assert run(flags + " --since 2026-03-02", log=log).gives(1, n=1)
+
+
+@pytest.mark.parametrize("pause", [10, 60, 24 * 60])
+def test_a_query_id_may_be_used_again_beyond_a_bound(run, pause):
+    early, late = -pause // 2, pause // 2
+    log = around_midnight(f"q,a,1,0,{early} q,b,2,1,{early} q,b,1,1,{late} q,a,2,0,{late}")
+    assert run("--rankings {log} -m mrr --until 2026-03-02", log=log).gives(0.5, n=1)
+    assert run("--rankings {log} -m mrr --since 2026-03-02", log=log).gives(1, n=1)
+
+
+def test_a_nightly_list_that_crosses_both_bounds(run):
+    log = around_midnight("q,a,1,1,-1 q,b,2,0,1 q,c,1,0,1439 q,a,2,1,1441")
+    flags = "--rankings {log} -m mrr --since 2026-03-02 --until 2026-03-03 --where 'position < 9'"
+    assert run(flags, log=log).gives(0.5, n=1)
+
+
+def test_a_bad_row_beyond_a_bound_is_not_reported(run):
+    log = around_midnight("r1,a,0,1,-5 r2,a,1,1,5")
+    assert run("--rankings {log} -m mrr --since 2026-03-02", log=log).gives(1, n=1)
+
+
 @pytest.mark.parametrize("time", [None, "soon"])
 def test_a_time_that_cannot_be_read_is_not_filtered_away(run, time):
     outcome = run("--rankings {log} --since 2026-01-01", log=log_at(["2026-03-01", time]))

@@ -26,6 +26,7 @@
   {% do probe_sql.popularity_rows(job) if lookups.popularity %}
   {% do probe_sql.triple_rows(job) if lookups.triples %}
 
+  {% do probe_sql.whole_lists(job) if probe_sql.crossed_bounds(job) %}
   {% do probe_sql.remove_items(job) if job.conditions.removes_items %}
   {% do probe_sql.rank_questions(job) if job.shape != 'rankings' %}
   {% do probe_sql.check_inputs(job) if job.checks %}

@@ -3,8 +3,8 @@
   {% set filters, table, requests = job.filters, job.sources[source_no - 1], job.conditions.sources[source_no - 1].requests %}
   {{ return([
     probe_sql.all_of(requests) if requests,
-    probe_sql.time_filter(table.columns.time, '>=', filters.since) if filters.since,
-    probe_sql.time_filter(table.columns.time, '<', filters.until) if filters.until,
+    probe_sql.time_filter(table.columns.time, '>=', probe_sql.with_margin(job, 'since')) if filters.since,
+    probe_sql.time_filter(table.columns.time, '<', probe_sql.with_margin(job, 'until')) if filters.until,
     probe_sql.in_sample(job, query) if filters.sample is not none,
   ] | select | list) }}
 {% endmacro %}
