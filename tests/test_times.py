@@ -103,6 +103,14 @@ def test_the_first_and_last_dates_bound_nothing(run, spell):
     assert run("--rankings {log} -m hit_rate " + flags, log=log_at(map(spell, TIMES))).gives(1, n=4)
 
 
+def test_nor_do_they_in_nanoseconds_as_pandas_writes_them():
+    log = (
+        "SELECT 1 AS query_id, 1 AS item_id, 2 AS rank, 1 AS grade, TIMESTAMP_NS '2026-03-01' AS ts"
+    )
+    job = {"rankings": log, "metrics": "mrr", "since": "0001-01-01", "until": "9999-12-31"}
+    assert probe_sql.evaluate(**job)["mrr"] == 0.5
+
+
 def test_a_date_is_that_day_in_any_zone(run):
     flags = "--since 2026-03-02 --every day --timezone America/New_York"
     outcome = run("--rankings {log} -m mrr " + flags, log=log_at(["2026-03-01", "2026-03-02"]))

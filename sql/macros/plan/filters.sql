@@ -19,11 +19,13 @@
 {% macro time_bound(given, zone) %}
   {% set datetime = modules.datetime %}
   {% set moment = datetime.datetime.now(modules.pytz.utc) if given == 'now' else datetime.datetime.fromisoformat(given | string) %}
-  {# 9999-12-31 stands for "no end", and leaves no room for a zone or a next day. #}
+  {# The first and last years stand for "no bound", and leave no room for a zone or a next day. #}
+  {% set met_by_all = {1: '>=', 9999: '<'}.get(moment.year) %}
   {% set moment = moment.replace(year=[2, [moment.year, 9998] | min] | max) %}
   {% set moment = moment if moment.tzinfo else modules.pytz.timezone(zone or 'UTC').localize(moment) %}
   {% set midnight = datetime.datetime(moment.year, moment.month, moment.day, tzinfo=modules.pytz.utc) %}
   {{ return({
+    'met_by_all': met_by_all,
     'instant': moment.astimezone(modules.pytz.utc),
     'day_before': midnight - datetime.timedelta(days=1),
     'next_day': midnight + datetime.timedelta(days=0 if moment.time() == datetime.time() else 1),

@@ -24,7 +24,10 @@
 #}
 {% macro time_filter(column, comparison, bound, day='next_day') -%}
   {%- set time, instant = probe_sql.as_given(column), bound.instant -%}
-  {%- if column.type in ('instant', 'timestamp') -%}
+  {%- if comparison == bound.met_by_all -%}
+    {#- A column of nanoseconds cannot be compared with such a year. -#}
+    TRUE
+  {%- elif column.type in ('instant', 'timestamp') -%}
     ({{ time }} {{ comparison }} {{ probe_sql.spell(column.type ~ '_literal', instant.replace(tzinfo=none).isoformat(' ')) }} OR {{ time }} IS NULL)
   {%- elif column.type == 'date' -%}
     ({{ time }} {{ comparison }} DATE '{{ bound[day].date().isoformat() }}' OR {{ time }} IS NULL)
