@@ -86,8 +86,9 @@ def test_the_daily_model_has_the_runners_values_and_its_test_guards_them(dbt, ba
 def test_dbt_renders_what_compile_prints(dbt, dialect):
     """So the tests of compiled SQL, which run it where its engine runs, hold for dbt too."""
     times = "since='2026-03-01', every='week', timezone='Asia/Tokyo'"
+    filters = "where='(d BETWEEN 1 AND 2) AND rank < 9', drop_items='is_ad'"
     metrics = "[probe_sql.ndcg(k=10), probe_sql.probe(beta=0.5)]"
-    call = f"probe_sql.evaluate(rankings='t', clicks='c', popularity='p', by='d', {times}, metrics={metrics})"
+    call = f"probe_sql.evaluate(rankings='t', clicks='c', popularity='p', by='d', {times}, {filters}, metrics={metrics})"
     variables = f"probe_sql_dialect: {dialect}"
     printed = dbt("compile", "--quiet", "--inline", f"{{{{ {call} }}}}", "--vars", variables)
     assert printed.strip() == probe_sql.compile(
@@ -96,6 +97,8 @@ def test_dbt_renders_what_compile_prints(dbt, dialect):
         popularity="p",
         by="d",
         since="2026-03-01",
+        where="(d BETWEEN 1 AND 2) AND rank < 9",
+        drop_items="is_ad",
         every="week",
         timezone="Asia/Tokyo",
         metrics=["ndcg@10", "probe(beta=0.5)"],
