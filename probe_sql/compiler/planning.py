@@ -65,7 +65,10 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
         source: dict[str, Any] = {"from": table.sql, "name": table.name, "label": table.label}
         if table.columns is not None:
             source = bound_source(
-                found, read if found.option in RUN_SOURCES else [], settings, session
+                found,
+                read if found.option in (*RUN_SOURCES, "relevance") else [],
+                settings,
+                session,
             )
             notes += [*table.notes, found.describe()]
         source |= {"is_named": table.is_named, "is_whole_graph": "graph" in settings}

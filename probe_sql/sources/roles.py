@@ -27,7 +27,7 @@ TRIPLE = ["head", "relation", "tail"]
 OF_A_RUN = ["run", "seed", "unit", "time", "weight"]
 ROLES = {
     "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", *OF_A_RUN],
-    "relevance": ["query", "item", "grade"],
+    "relevance": ["query", "item", "grade", "weight"],
     "clicks": ["query", "item", "grade", "time"],
     "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", *OF_A_RUN],
     "scores": [*TRIPLE, "side", "candidate", "score", *OF_A_RUN],
