@@ -88,7 +88,8 @@ def test_dbt_renders_what_compile_prints(dbt, dialect):
     times = "since='2026-03-01', every='week', timezone='Asia/Tokyo'"
     filters = "where='(d BETWEEN 1 AND 2) AND rank < 9', drop_items='is_ad'"
     metrics = "[probe_sql.ndcg(k=10), probe_sql.probe(beta=0.5)]"
-    call = f"probe_sql.evaluate(rankings='t', clicks='c', popularity='p', by='d', {times}, {filters}, metrics={metrics})"
+    sources = "rankings='t', clicks='c', popularity='p'"
+    call = f"probe_sql.evaluate({sources}, by='d', {times}, {filters}, metrics={metrics})"
     variables = f"probe_sql_dialect: {dialect}"
     printed = dbt("compile", "--quiet", "--inline", f"{{{{ {call} }}}}", "--vars", variables)
     assert printed.strip() == probe_sql.compile(

@@ -294,6 +294,15 @@ def test_redshifts_sql_on_postgres(backend):
 
 
 @on("postgres")
+def test_more_metrics_than_a_step_has_columns(backend):
+    log = "SELECT 'q' AS query_id, 'a' AS item_id, 900 AS rank, 1 AS grade"
+    cutoffs = range(1, 1701)
+    metrics = [*(f"hit_rate@{k}" for k in cutoffs), "probe(scale=false)"]
+    result = probe_sql.evaluate(connection=backend.owner, rankings=log, metrics=metrics)
+    assert result.column("value") == pytest.approx([*(float(k >= 900) for k in cutoffs), 1 / 900])
+
+
+@on("postgres")
 def test_dates_under_another_datestyle(backend):
     log = "SELECT 'q' AS query_id, 'a' AS item_id, 2 AS rank, 1 AS grade, DATE '2026-03-04' AS date"
     job = {"rankings": log, "metrics": "mrr", "every": "day"}

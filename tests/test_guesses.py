@@ -259,3 +259,86 @@ def test_triples_in_another_order(cli):
     usual, advice = cli(f"{command} usual.txt", files), "--fields train=head,tail,relation"
     assert cli(f"{command} other.txt").refuses("other.txt", advice)
     assert cli(f"{command} other.txt {advice}").gives(*usual.column("value"))
+
+
+TWO_MODELS = table("model user_id item_id rank", "A,u,x,1 A,u,y,2 B,u,y,1 B,u,x,2")
+WITH_CLICKS = "--rankings {lists} --clicks {clicks} -m mrr"
+
+
+@pytest.mark.parametrize("flags", ["", "--renumber", "--queries judged"])
+def test_clicks_that_name_their_run_count_for_it_alone(run, flags):
+    clicks = table("model user_id item_id", "A,u,y B,u,z")
+    assert run(f"{WITH_CLICKS} {flags}", lists=TWO_MODELS, clicks=clicks).gives(0.5, 0)
+
+
+def test_clicks_may_name_a_source(run):
+    tables = {"lists": ranked(q="x y"), "clicks": table("run query_id item_id", "A,q,y B,q,x")}
+    flags = "--clicks {clicks} -m mrr --rankings A={lists}"
+    assert run(flags, **tables).gives(0.5)
+    assert run(flags + " --rankings B={lists}", **tables).gives(0.5, 1)
+
+
+def test_the_model_of_a_clicked_product_is_no_run(run):
+    clicks = table("model user_id item_id", "Air,u,y")
+    lists = table("user_id item_id rank", "u,x,1 u,y,2")
+    assert run(WITH_CLICKS, lists=lists, clicks=clicks).gives(0.5)
+    assert run(WITH_CLICKS, lists=TWO_MODELS, clicks=clicks).refuses("-c clicks.run=")
+    assert run(f"{WITH_CLICKS} -c clicks.run=", lists=TWO_MODELS, clicks=clicks).gives(0.5, 1)
+
+
+def test_test_sets_in_one_table_are_not_merged(run):
+    lists = table("dataset query_id item_id score", "one,1,a,2 one,1,b,1 two,1,x,9 two,1,y,8")
+    tables = {"lists": lists, "truth": table("dataset query_id item_id", "one,1,b two,1,x")}
+    assert run(WITH_TRUTH, **tables).refuses("-c query=dataset,query_id")
+    assert run(f"{WITH_TRUTH} -c query=dataset,query_id", **tables).gives(0.75)
+
+
+def test_a_model_with_one_score_for_everything_is_not_ranked_by_its_ids(run):
+    lists = table(
+        "query_id item_id score", " ".join(f"{q},{i},0.5" for q in range(20) for i in range(4))
+    )
+    truth = table("query_id item_id", " ".join(f"{q},3" for q in range(20)))
+    assert run(WITH_TRUTH, lists=lists, truth=truth).refuses("20 lists", "--ties pessimistic")
+    assert run(f"{WITH_TRUTH} --ties pessimistic", lists=lists, truth=truth).gives(0.25)
+    assert run(WITH_TRUTH, lists=lists[:-4], truth=truth[:-1]).gives(1)
+
+
+def test_a_trec_run_keeps_the_order_of_trec_eval(cli):
+    files = {
+        "a.run": "".join(f"{q} Q0 d{i} {i + 1} 0.5 a\n" for q in range(20) for i in range(4)),
+        "qrels": "".join(f"{q} 0 d2 1\n" for q in range(20)),
+    }
+    assert cli("run --rankings a.run --relevance qrels -m mrr --format csv", files).gives(0.5)
+
+
+def test_a_log_of_positions_and_clicks_needs_no_item(run):
+    log = table("request_id position clicked", "a,1,0 a,2,1 b,1,1 c,,")
+    assert run("--rankings {log} -m mrr", log=log).gives(0.5, n=3)
+    assert run("--rankings {log} -m mrr --where 'position < 2'", log=log).gives(1 / 3, n=3)
+    assert run("--rankings {log} -m mrr", log=[*log, ["a", 1, 1]]).refuses("two items")
+    assert run("--rankings {log} -m coverage --candidates 9", log=log).refuses("no item column")
+
+
+def test_a_learning_to_rank_table_needs_no_item(run):
+    rows = table("qid label prediction", "1,0,0.9 1,2,0.4 1,1,0.1")
+    assert run("--rankings {rows} -m ndcg@10", rows=rows).gives(0.6696718165)
+    level = table("qid label prediction", "1,1,0.5 1,0,0.5")
+    assert run("--rankings {rows} -m mrr", rows=level).gives(0.5)
+
+
+def test_an_expression_that_makes_an_array(cli):
+    files = {
+        "submission.csv": "user_id,prediction\nu1,0701 0702 0703\nu2,0704 0705\n",
+        "truth.csv": "user_id,item_id\nu1,0702\nu2,0704\n",
+    }
+    item = """-c "rankings.item=string_split(prediction, ' ')" """
+    command = f"run --rankings submission.csv --relevance truth.csv {item} -m mrr --format csv"
+    assert cli(command, files).gives(0.75)
+
+
+def test_an_id_typed_as_json(run, backend):
+    if backend.name not in ("duckdb", "files", "postgres"):
+        pytest.skip("the cast to JSON is spelt for these two")
+    lists = """SELECT CAST('"q"' AS JSON) AS query_id, CAST('"a"' AS JSON) AS item_id, 2 AS rank"""
+    flags = f"--rankings {shlex.quote(lists)} --relevance {{truth}} -m mrr"
+    assert run(flags, truth=judged(q="a")).gives(0.5)

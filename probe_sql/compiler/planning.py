@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from probe_sql.compiler.guesses.confirming import confirm_guesses
+from probe_sql.compiler.guesses.roles import bind_runs_of_clicks
 from probe_sql.compiler.metric_choice import chosen_metrics
 from probe_sql.compiler.session import Session
 from probe_sql.compiler.source_arguments import PLURALS, bound_source
@@ -52,6 +53,10 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
         # A log that is its own table of clicks has no item where there was no click.
         if found.option == "clicks" and found.table.sql == bindings[0].table.sql:
             found.table.has_empty_lists = True
+        if found.option == "clicks":
+            bind_runs_of_clicks(
+                found, [one for one in bindings if one.option == "rankings"], session
+            )
         if found.option in ("ranks", "scores") and "train" in settings and engine.reads_files:
             name_the_ids(found, Path(str(listed(settings["train"])[0])).parent, engine)
 
@@ -72,6 +77,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
             )
             notes += [*table.notes, found.describe()]
         source |= {"is_named": table.is_named, "is_whole_graph": "graph" in settings}
+        source["is_trec"] = table.is_trec
         source["has_exact_ids"] = all(one.table.is_trec for one in bindings)  # as in trec_eval
         sources.setdefault(found.option, []).append(source)
 

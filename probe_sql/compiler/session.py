@@ -20,6 +20,11 @@ class Session:
     is_dry_run: bool = False
     looked_at: dict[str, Rows] = field(default_factory=dict)  # by statement, to confirm guesses
 
+    @property
+    def may_scan(self) -> bool:
+        """Printing or pricing a statement must cost nothing in a warehouse."""
+        return self.engine.reads_files or not (self.engine.compiling or self.is_dry_run)
+
 
 @contextmanager
 def open_session(settings: Settings, compiling: bool = False) -> Iterator[Session]:

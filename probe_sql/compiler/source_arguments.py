@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from probe_sql.compiler.guesses.looking import look, whole
 from probe_sql.compiler.session import Session
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
@@ -123,11 +124,7 @@ def reach_into_arrays(binding: Binding, session: Session) -> None:
     if name and not (path and is_struct):
         array, type_name = session.macros.quoted(name), columns[name]
     else:
-        array, (type_name,), path = (
-            f"({item})",
-            types_of([item], table, session.engine) if name or not table.typed else ["text"],
-            None,
-        )
+        array, type_name, path = f"({item})", type_of_item(item, table, session.engine), None
     field = path["field"] if path else ""
 
     kind = kind_of(type_name)
@@ -136,6 +133,13 @@ def reach_into_arrays(binding: Binding, session: Session) -> None:
         path or folded(item) in PLURALS or (is_unordered and "item" not in binding.guessed)
     )
     if kind not in ("array", "json") and not is_json_text:
+        return
+    if (
+        kind == "json"
+        and not path
+        and folded(item) not in PLURALS
+        and holds_scalars(array, table, session)
+    ):
         return
     array = array if kind == "array" else f"json({array})"
     field = field or sibling(binding.option, "item", type_name)
@@ -155,6 +159,23 @@ def reach_into_arrays(binding: Binding, session: Session) -> None:
     grade = field and binding.guesses_grade and sibling(binding.option, "grade", type_name)
     if grade and "grade" not in binding.roles:
         binding.roles["grade"] = [f"{array}[]{grade}"]
+
+
+def type_of_item(sql: str, table: Table, engine: Engine) -> str:
+    try:
+        return types_of([sql], replace(table, where=None), engine)[0]
+    except InputError:
+        if table.typed:  # arithmetic, on cells that are yet to get their types
+            return "text"
+        raise
+
+
+def holds_scalars(json: str, table: Table, session: Session) -> bool:
+    """The type JSON does not say whether a cell is one id or an array of them."""
+    if not session.may_scan:
+        return False
+    ((arrays, filled),) = look(session, "count_of_arrays", whole(table, session), json, 1000)
+    return bool(filled and not arrays)
 
 
 def sibling(option: str, role: str, type_name: str) -> str:

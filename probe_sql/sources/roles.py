@@ -28,7 +28,7 @@ OF_A_RUN = ["run", "seed", "unit", "time", "weight"]
 ROLES = {
     "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", *OF_A_RUN],
     "relevance": ["query", "item", "grade", "weight"],
-    "clicks": ["query", "item", "grade", "time"],
+    "clicks": ["query", "item", "grade", "time", "run"],
     "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", *OF_A_RUN],
     "scores": [*TRIPLE, "side", "candidate", "score", *OF_A_RUN],
     "train": TRIPLE,

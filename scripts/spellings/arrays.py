@@ -52,6 +52,15 @@ ARRAYS: dict[str, dict[str, object]] = {
         "bigquery": "JSON_VALUE(list_element, '${0}')",
         "clickhouse": "NULLIF(JSON_VALUE(list_element, '${0}'), 'null')",
     },
+    # Empty where a cast to text drops the quotes.
+    "json_scalar": {
+        "*": "",
+        "duckdb": "JSON_EXTRACT_STRING({0}, '$')",
+        "postgres": "({0} #>> '{{}}')",
+        "trino": "JSON_EXTRACT_SCALAR({0}, '$')",
+        "bigquery": "JSON_VALUE({0})",
+    },
+    "json_text": {"*": "", "trino": "JSON_FORMAT({0})", "bigquery": "TO_JSON_STRING({0})"},
     "vector": {
         "*": "{0}",
         "duckdb": "CAST({0} AS DOUBLE[])",

@@ -52,6 +52,7 @@ CORRECTIONS: dict[str, dict[str, object]] = {
     "nullable": {"*": "{0}", "clickhouse": "toNullable({0})"},
     # On PostgreSQL a plain cast follows the session's DateStyle.
     "iso_text": {"*": "", "postgres": "BTRIM(CAST(TO_JSON({0}) AS TEXT), '\"')"},
+    "most_columns": {"*": 0, "postgres redshift": 1600},
     # Spark gives up hashing, and sorts the whole log, for a MIN of text.
     "sorts_for_text_min": {"*": False, "spark databricks": True},
     "reuses_only_equal_plans": {"*": False, "spark databricks": True},

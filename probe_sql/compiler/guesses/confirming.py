@@ -7,6 +7,7 @@ from typing import Any
 from probe_sql.compiler.guesses.labels import confirm_every_row_counts
 from probe_sql.compiler.guesses.roles import (
     confirm_one_rank_each,
+    confirm_one_test_set,
     confirm_other_truth,
     confirm_run,
     confirm_triple_order,
@@ -16,14 +17,11 @@ from probe_sql.sources.binding import Binding
 
 
 def confirm_guesses(job: Mapping[str, Any], bindings: Sequence[Binding], session: Session) -> None:
-    engine = session.engine
-    # Printing or pricing a statement must cost nothing in a warehouse.
-    may_scan = engine.reads_files or not (engine.compiling or session.is_dry_run)
     runs = [found for found in bindings if found.option == job["shape"]]
     truths = [found for found in bindings if found.option in ("relevance", "clicks")]
     for truth in (truth for truth in truths if truth.table.columns):
         if truth.counts_every_row and not truth.array:
-            confirm_every_row_counts(truth, used_columns(truth, job, bindings), session, may_scan)
+            confirm_every_row_counts(truth, used_columns(truth, job, bindings), session)
         for run in runs:
             confirm_other_truth(run, truth)
     # Where the graph must hold every evaluated triple, the statement finds a wrong order itself.
@@ -31,16 +29,17 @@ def confirm_guesses(job: Mapping[str, Any], bindings: Sequence[Binding], session
         for triples in (found for found in bindings if found.option in ("train", "known")):
             confirm_triple_order(triples, session)
     for run, source in zip(runs, job["sources"], strict=True):
-        if may_scan and run.option == "rankings":
+        if session.may_scan and run.option == "rankings":
             confirm_run(run, source, session)
-        elif may_scan and run.option == "ranks":
+            confirm_one_test_set(run, source, used_columns(run, job, bindings), session)
+        elif session.may_scan and run.option == "ranks":
             confirm_one_rank_each(run, source, session)
 
 
-def used_columns(truth: Binding, job: Mapping[str, Any], bindings: Sequence[Binding]) -> set[str]:
+def used_columns(of: Binding, job: Mapping[str, Any], bindings: Sequence[Binding]) -> set[str]:
     """Those that have a role, here or where the same table is the run, or that are sliced by."""
-    same = [found for found in bindings if found.table.label == truth.table.label]
+    same = [found for found in bindings if found.table.label == of.table.label]
     parts = [part for found in same for some in found.roles.values() for part in some]
     parts += job["options"]["by"].values()
     words = {word for part in parts for word in (part, *re.findall(r"\w+", part))}
-    return {name for word in words if (name := truth.table.column(word))}
+    return {name for word in words if (name := of.table.column(word))}

@@ -28,19 +28,17 @@ FIRST_ROWS = 200
 MOST_LABELS = 12
 
 
-def confirm_every_row_counts(
-    truth: Binding, used: Collection[str], session: Session, may_scan: bool
-) -> None:
+def confirm_every_row_counts(truth: Binding, used: Collection[str], session: Session) -> None:
     table = truth.table
     unused = [
         name
         for name, type_name in (table.columns or {}).items()
         if name not in used and not NESTED.search(type_name)
     ]
-    if not may_scan:
+    if not session.may_scan:
         for name in (name for name in unused if LABEL.fullmatch(last_word(name))):
             refuse(truth, name, [], session)
-    if not may_scan or not unused:
+    if not session.may_scan or not unused:
         return
     source = whole(table, session)
     columns = {name: plain_column(table, name, session) for name in unused}

@@ -1,6 +1,6 @@
 """Roles that a name suggests and the rows contradict."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from probe_sql.compiler.guesses.looking import look, plain_column, whole
@@ -12,6 +12,7 @@ from probe_sql.sources.tables import folded
 
 # Products have these too.
 DOUBTFUL_RUNS = {"model", "system", "algorithm"}
+TEST_SETS = {"dataset", "datasetname", "benchmark", "testset", "fold"}
 FIRST_ROWS = 5000
 MOST_TRIPLES = 1_000_000
 MIN_ENTITIES = 3
@@ -37,6 +38,24 @@ def confirm_run(run: Binding, source: Mapping[str, Any], session: Session) -> No
     )
 
 
+def confirm_one_test_set(
+    run: Binding, source: Mapping[str, Any], used: Collection[str], session: Session
+) -> None:
+    """Test sets number their queries alike."""
+    table, columns = run.table, source["columns"]
+    keys = [columns[role] for role in ("query", "run") if role in columns]
+    for name in table.columns or () if "query" in run.guessed else ():
+        if folded(name) in TEST_SETS and name not in used:
+            column, (query,) = plain_column(table, name, session), run.roles["query"]
+            where = source.get("where") or table.where
+            for (shared,) in look(session, "varying_key", source, keys, column, where):
+                raise InputError(
+                    f'{table.label}: query "{shortened(shared)}" is in more than one {name}, and '
+                    f"their lists would be merged. Keep them apart with -c query={name},{query} ; "
+                    f"if it is one list, add -c query={query}"
+                )
+
+
 def confirm_one_rank_each(ranks: Binding, source: Mapping[str, Any], session: Session) -> None:
     """The mean over a query's answers is not the mean over queries."""
     columns = source["columns"]
@@ -47,7 +66,7 @@ def confirm_one_rank_each(ranks: Binding, source: Mapping[str, Any], session: Se
         return
     keys = [columns[role] for role in ("query", "run", "seed", "time") if role in columns]
     answer = columns.get("item", columns["rank"])
-    where = source["where"] or ranks.table.where
+    where = source.get("where") or ranks.table.where
     for (query,) in look(session, "varying_key", source, keys + source["slices"], answer, where):
         raise InputError(
             f'{ranks.table.label}: {name} "{shortened(query)}" has several ranks, and each would '
@@ -77,6 +96,19 @@ def confirm_triple_order(triples: Binding, session: Session) -> None:
             f"values, as entities do, and another has {len(few):,}. Give the order with "
             f"--fields {triples.option}={order}, or confirm --fields {triples.option}={','.join(TRIPLE)}"
         )
+
+
+def bind_runs_of_clicks(clicks: Binding, runs: Sequence[Binding], session: Session) -> None:
+    """Where the runs are sources, a `model` among the clicks is their run only if it names one."""
+    if "run" not in clicks.guessed or all("run" in run.roles for run in runs):
+        return
+    table, values = clicks.table, []
+    if session.may_scan:
+        column = plain_column(table, clicks.roles["run"][0], session)
+        values = look(session, "distinct_values", whole(table, session), column, 1000)
+    names = {name for run in runs for name in session.macros.names_of_source(run.table.name)}
+    if not names & {value for (value,) in values}:
+        del clicks.roles["run"]
 
 
 def confirm_other_truth(run: Binding, truth: Binding) -> None:

@@ -134,6 +134,11 @@
     "duckdb": "",
     "postgres": "BTRIM(CAST(TO_JSON({0}) AS TEXT), '\"')",
   },
+  "most_columns": {
+    "duckdb": 0,
+    "postgres": 1600,
+    "redshift": 1600,
+  },
   "sorts_for_text_min": {
     "duckdb": false,
     "databricks": true,
@@ -296,6 +301,22 @@
     "redshift": "",
     "trino": "JSON_EXTRACT_SCALAR(list_element, '${0}')",
     "clickhouse": "NULLIF(JSON_VALUE(list_element, '${0}'), 'null')",
+  },
+  "json_scalar": {
+    "duckdb": "JSON_EXTRACT_STRING({0}, '$')",
+    "snowflake": "",
+    "bigquery": "JSON_VALUE({0})",
+    "databricks": "",
+    "spark": "",
+    "postgres": "({0} #>> '{{}}')",
+    "redshift": "",
+    "trino": "JSON_EXTRACT_SCALAR({0}, '$')",
+    "clickhouse": "",
+  },
+  "json_text": {
+    "duckdb": "",
+    "bigquery": "TO_JSON_STRING({0})",
+    "trino": "JSON_FORMAT({0})",
   },
   "vector": {
     "duckdb": "CAST({0} AS DOUBLE[])",

@@ -29,6 +29,7 @@
       'described_items': looked_up_in and guarded,
       'matched_queries': has_truth and guarded,
       'nothing_hit': nothing_hit,
+      'flat_scores': is_list and job.lists.orders == ['score'] and not job.options.ties and job.sources | rejectattr('is_trec') | list,
       'shared_queries': has_truth and job.key.run and job.lists.queries == 'judged',
     }),
     'counts': probe_sql.those({

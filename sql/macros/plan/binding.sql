@@ -25,7 +25,7 @@
   {% set name = source.get('name') or ('query' if is_select else given.identifier if given.identifier is defined else source['from']) %}
   {% set table = {
     'option': option, 'name': name, 'label': name, 'seen': [], 'assumed': [], 'slices': none, 'where': none,
-    'is_named': false, 'is_whole_graph': false, 'read_once': false, 'has_empty_lists': false,
+    'is_named': false, 'is_whole_graph': false, 'read_once': false, 'is_trec': false, 'has_empty_lists': false,
   } %}
   {% do table.update(source) %}
   {% if is_select %}{% do table.update({'from': '(' ~ source['from'] ~ '\n) AS source'}) %}{% endif %}

@@ -3,7 +3,7 @@
     run          a run: its source, if there are several, and its run column, if there is one
     seeded_run   the same, and the training seed where that tells predictions apart
     list         a list
-    truth        the query that a judgment is of
+    truth        the query that a judgment is of, and the run if it names one
     slices, buckets, period, amounts, unit   a list's other columns
     judged, only_judged   those that the judgments have; and of these, those that some run lacks, so that none is asked
     logged_amounts   the amounts that are read from the runs
@@ -47,7 +47,7 @@
     'run': run,
     'seeded_run': run + probe_sql.those({'seed': has_seeds and 'seed' not in run}),
     'list': run + ['query_id'],
-    'truth': ([] if job.truth else run) + ['query_id'],
+    'truth': (probe_sql.run_of_truth(job, run) if job.truth else run) + ['query_id'],
     'slices': slices,
     'buckets': job.slices | selectattr('is_bucket') | map(attribute='alias') | list,
     'period': period,
@@ -65,6 +65,15 @@
       + probe_sql.those({'query_id': 'query' not in integer and (is_list or job.ranks.identified)}),
   }) }}
 {% endmacro %}
+
+{# Clicks name a value of the run column, or else a source. #}
+{% macro run_of_truth(job, run) %}
+  {% set is_named = 'run' in job.truth.columns and (job.truth.seen or 'clicks.run' in (job.options.columns or {})) %}
+  {{ return([] if not is_named else ['run'] if not probe_sql.lacking(job.sources, 'run') else run | select('eq', 'source_no') | list) }}
+{% endmacro %}
+
+{# A file also goes by its name without the extension. #}
+{% macro names_of_source(name) %}{{ return([name, name.partition('.')[0] or name] | unique(case_sensitive=true) | list) }}{% endmacro %}
 
 {% macro tables_read(job) %}
   {{ return(job.sources + [job.truth, job.lookups.popularity] | select | list + job.lookups.triples + [job.lookups.catalogue] | select | list) }}

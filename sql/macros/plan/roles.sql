@@ -26,15 +26,15 @@
 {% macro require(tables, roles, why='') %}
   {% for table in tables if roles | reject('in', table.columns) | list %}
     {% set lacked, flags = roles | reject('in', table.columns) | list, [] %}
-    {% for role in lacked %}{% do flags.append('-c ' ~ role ~ '=' ~ probe_sql.likely_column(table, role)) %}{% endfor %}
+    {% for role in lacked %}{% do flags.append('-c ' ~ role ~ '=' ~ probe_sql.likely_columns(table, role) | first | default('COLUMN')) %}{% endfor %}
     {% set among = ' among ' ~ table.seen | join(', ') | truncate(300) if table.seen and not why %}
     {{ probe_sql.refuse(table.label ~ ': no ' ~ lacked | join(' column and no ') ~ ' column' ~ among ~ why
       ~ '. Name ' ~ ('them' if lacked[1:] else 'it') ~ ' with ' ~ flags | join(' ') ~ (', or add a header.' if among and table.read_once else '.')) }}
   {% endfor %}
 {% endmacro %}
 
-{# For a message: the one column without a role whose name hints at this one. #}
-{% macro likely_column(table, role) %}
+{# The columns without a role whose names hint at this one. #}
+{% macro likely_columns(table, role) %}
   {% set hints = {
     'query': 'quer search request session visit user customer question', 'item': 'item doc product sku asin article movie passage url',
     'rank': 'rank pos slot place', 'grade': 'click label relev rating', 'time': 'time date day _at',
@@ -43,7 +43,7 @@
   {% for name in table.seen if name not in taken and probe_sql.is_word(name) and hints.split() | select('in', name | lower) | list %}
     {% do found.append(name) %}
   {% endfor %}
-  {{ return(found[0] if found | length == 1 else 'COLUMN') }}
+  {{ return(found) }}
 {% endmacro %}
 
 {% macro having(tables, role) %}

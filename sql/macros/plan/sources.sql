@@ -39,6 +39,10 @@
     'grade': not truth,
     'time': job.filters.reads_time,
   })) %}
+  {% for table in probe_sql.lacking(sources, 'item') if not truth and probe_sql.needs_no_item(job, table) %}
+    {% do table.columns.update(item=probe_sql.row_as_item(table.columns)) %}
+    {% do job.options.update(ties=job.options.ties or 'pessimistic') %}
+  {% endfor %}
   {% for table in sources if 'query' not in table.columns or 'item' not in table.columns %}
     {% do probe_sql.require([table], ['query', 'item'] + probe_sql.those({'rank': 'score' not in table.columns, 'grade': not truth})) %}
   {% endfor %}
@@ -50,6 +54,25 @@
     {% do probe_sql.require(sources, ['grade'], ' to say what was clicked, and neither --relevance nor --clicks') %}
   {% endif %}
   {{ return(sources) }}
+{% endmacro %}
+
+{# Rows that carry their own grade need no id, unless one is looked up or counted, or a column seems to be it. #}
+{% macro needs_no_item(job, table) %}
+  {% set columns, options = table.columns, job.options %}
+  {% set counts_items = probe_sql.listed(options.metrics) | select('mapping') | selectattr('over', 'eq', 'catalogue') | list %}
+  {% set is_asked = probe_sql.mapped(job, 'rankings', 'item') is not none or not probe_sql.likely_columns(table, 'item') %}
+  {{ return(is_asked and 'query' in columns and 'grade' in columns and ('rank' in columns or 'score' in columns)
+    and not (counts_items or options.popularity or options['items'])) }}
+{% endmacro %}
+
+{# Every scan numbers the rows alike, but for those that are level in order and grade. A row with neither is an empty list. #}
+{% macro row_as_item(columns) %}
+  {% set order, grade = probe_sql.as_number(columns.get('rank') or columns.score), probe_sql.as_grade(columns.grade) %}
+  {% set number -%}
+    ROW_NUMBER() OVER (PARTITION BY {% for role in ['run', 'seed'] if role in columns %}{{ probe_sql.as_id(columns[role]) }}, {% endfor %}{{ probe_sql.as_id(columns.query) }}
+      ORDER BY {{ order }}, {{ grade }})
+  {%- endset %}
+  {{ return({'type': 'integer', 'sql': 'CASE WHEN ' ~ order ~ ' IS NOT NULL OR ' ~ grade ~ ' > 0 THEN ' ~ probe_sql.bigint(number) ~ ' END'}) }}
 {% endmacro %}
 
 {% macro bind_ranks(job, given) %}

@@ -48,7 +48,7 @@
 {% macro role_table() %}{{ return({
   "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", "run", "seed", "unit", "time", "weight"],
   "relevance": ["query", "item", "grade", "weight"],
-  "clicks": ["query", "item", "grade", "time"],
+  "clicks": ["query", "item", "grade", "time", "run"],
   "ranks": ["query", "item", "rank", "head", "relation", "tail", "side", "candidates", "run", "seed", "unit", "time", "weight"],
   "scores": ["head", "relation", "tail", "side", "candidate", "score", "run", "seed", "unit", "time", "weight"],
   "train": ["head", "relation", "tail"],

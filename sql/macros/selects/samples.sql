@@ -6,6 +6,11 @@ FROM {{ table['from'] }}
 LIMIT {{ rows }}
 {% endmacro %}
 
+{% macro count_of_arrays(table, json, rows) %}
+SELECT COUNT(CASE WHEN r.json_text LIKE '[%' THEN 1 END) AS arrays, COUNT(r.json_text) AS filled
+FROM (SELECT {{ probe_sql.spell('json_text', json) or probe_sql.text(json) }} AS json_text FROM {{ table['from'] }} LIMIT {{ rows }}) AS r
+{% endmacro %}
+
 {% macro distinct_values(table, column, rows) %}
 SELECT DISTINCT {{ probe_sql.as_id(column) }} AS distinct_value
 FROM {{ table['from'] }}

@@ -1,11 +1,7 @@
 {# The statement of a job: its steps in order, then its last SELECT. #}
 {% macro statement(job) %}
   {% set job = dict(job, steps=[], audit=probe_sql.plan_audit(job)) %}
-  {% do probe_sql.input_steps(job) %}
-  {% do probe_sql.list_steps(job) if job.shape == 'rankings' else probe_sql.rank_steps(job) %}
-  {% set job = probe_sql.with_scenarios(job) if job.select == 'consistency' else job %}
-  {% do probe_sql.rank_scoring_steps(job) if job.shape != 'rankings' %}
-  {% do probe_sql.total_steps(job) %}
+  {% set job = probe_sql.batched_parts(job) if probe_sql.needs_batches(job) else probe_sql.scoring_steps(job) %}
   {% set select = probe_sql['select_' ~ job.select](job) %}
   {% if job.options.step %}
     {% set names = job.steps | map(attribute='name') | list %}
@@ -14,6 +10,16 @@
     {% set job = dict(job, steps=job.steps[:names.index(job.options.step) + 1]) %}
   {% endif %}
   {{ return(probe_sql.rendered(job.steps, select, probe_sql.assumptions(job))) }}
+{% endmacro %}
+
+{# Everything up to `parts`. Returns the job as those steps leave it. #}
+{% macro scoring_steps(job) %}
+  {% do probe_sql.input_steps(job) %}
+  {% do probe_sql.list_steps(job) if job.shape == 'rankings' else probe_sql.rank_steps(job) %}
+  {% set job = probe_sql.with_scenarios(job) if job.select == 'consistency' else job %}
+  {% do probe_sql.rank_scoring_steps(job) if job.shape != 'rankings' %}
+  {% do probe_sql.total_steps(job) %}
+  {{ return(job) }}
 {% endmacro %}
 
 {# The steps that read the user's tables come first, so that no other step's name can hide one of them. #}

@@ -35,6 +35,7 @@
     {% for table in job.audit.looked_up_in %}COALESCE({{ table }}.{{ name }}, 0){{ ' + ' if not loop.last }}{% endfor %} AS {{ name }},
   {% endfor %}
     {{ probe_sql.carry('s', probe_sql.those({'shown_items': job.truth, 'tied_items': job.lists.sorted})) }}
+    {{ probe_sql.carry('l', probe_sql.those({'is_flat': 'flat_scores' in job.audit.guards})) }}
     {{ 'COALESCE(l.listed, 0)' if job.truth else 1 }} AS listed, l.problem AS list_problem,
 {% endmacro %}
 
@@ -43,6 +44,7 @@
   {% set looks_up = job.audit.looked_up_in %}
     {{ probe_sql.carry('a', probe_sql.those({
       'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
+      'is_flat': 'flat_scores' in job.audit.guards,
     })) }}
   {% for name in job.key.buckets[:1] %}
     CASE WHEN ROW_NUMBER() OVER ({{ probe_sql.partition_by('a', job.key.list) }} ORDER BY COALESCE(a.{{ name }}, -1) DESC) = 1 THEN 1 ELSE 0 END AS is_first,
@@ -98,6 +100,9 @@
   {% if 'unlisted_scored_0' in counts %}
     COUNT(CASE WHEN q.listed = 0 AND q.counted = 1 THEN 1 END) AS unlisted_scored_0,
     COUNT(CASE WHEN q.listed = 0 AND q.counted = 0 THEN 1 END) AS unlisted_left_out,
+  {% endif %}
+  {% if 'flat_scores' in guards %}
+    SUM({{ listed }} * COALESCE(q.is_flat, 0)) AS flat_lists,
   {% endif %}
   {% if 'matched_queries' in guards %}
     SUM(q.listed * q.is_judged) AS matched_queries,

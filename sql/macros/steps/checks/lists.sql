@@ -18,6 +18,9 @@
     {% elif 'last_position' in job.needs.columns %}
     MAX(r.position) AS position,
     {% endif %}
+    {% if 'flat_scores' in job.audit.guards %}
+    CASE WHEN COUNT(r.score) > 1 AND MIN(r.score) = MAX(r.score) THEN 1 ELSE 0 END AS is_flat,
+    {% endif %}
     {% if lists.has_ranks %}
     CASE WHEN {{ probe_sql.spell('repeats_position', 'r.position') }} THEN 1 ELSE 0 END AS repeats_position,
     {% endif %}
@@ -32,6 +35,9 @@
 {% endmacro %}
 
 {% macro list_evidence(job) %}
+  {% if 'flat_scores' in job.audit.guards %}
+    MIN(r.is_flat) AS is_flat,
+  {% endif %}
   {% if job.lists.has_ranks %}
     MAX(r.repeats_position) AS repeats_position,
   {% elif job.truth %}

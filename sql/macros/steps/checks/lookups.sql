@@ -22,6 +22,9 @@
         WHEN {{ is_unrated }} THEN NULL
     {% endif %}
         WHEN r.query_id IS NULL THEN {{ probe_sql.message('item {r.item_id} has no query (-c query=)') }}
+    {% if 'run' in job.key.truth %}
+        WHEN r.run = '' THEN {{ probe_sql.message('a click of query {r.query_id} names no run. To credit every click to all runs, add -c clicks.run=') }}
+    {% endif %}
     {% if 'unread' in table.columns %}
         WHEN r.unread IS NOT NULL THEN {{ probe_sql.message('query {r.query_id} ') }} || {{ probe_sql.unread_message() }}
     {% elif 'item' not in job.key.integer and not table.has_empty_lists %}

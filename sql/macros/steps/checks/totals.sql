@@ -49,12 +49,18 @@
     {% if 'matched_queries' in guards %}
         WHEN SUM(t.matched_queries) {{ of_source }} = 0
           THEN {{ probe_sql.message('no query is also in {truth}: ids look like "{MIN(t.unjudged_query) ' ~ of_source ~ '}" here and '
-            ~ '"{MIN(t.unlisted_query) OVER ()}" there. Map them with -c query=, or add --allow-unmatched.', truth=job.truth.label) }}
+            ~ '"{MIN(t.unlisted_query) OVER ()}" there. Map them with -c query=, or add --allow-unmatched.'
+            ~ (' The clicks also name a run; if that is something else, add -c clicks.run=' if job.key.truth[1:] else ''), truth=job.truth.label) }}
     {% endif %}
     {% if 'nothing_hit' in guards %}
         WHEN {{ nothing_hit }} AND truth_checks.relevant_rows >= 20
           THEN {{ probe_sql.message('no list shows, as deep as the metrics look, an item of {truth}. '
             ~ 'If item ids are spelt differently, map them with -c item=; if not, add --allow-unmatched.', truth=job.truth.label) }}
+    {% endif %}
+    {% if 'flat_scores' in guards %}
+        WHEN {{ lists }} >= 20 AND 2 * SUM(t.flat_lists) {{ of_run }} > {{ lists }}
+          THEN {{ probe_sql.message('in {' ~ probe_sql.bigint('SUM(t.flat_lists) ' ~ of_run) ~ '} lists' ~ (' of run {t.run}' if 'run' in job.key.run)
+            ~ ' every item has the same score, so their ids would decide the order. Check -c score=, or add --ties pessimistic.') }}
     {% endif %}
     {% if 'shared_queries' in guards %}
         WHEN MAX(t.is_shared) OVER () = 0 AND ({{ probe_sql.runs_differ(job, 't.', '', 'OVER ()') }})

@@ -12,6 +12,8 @@
     {{ probe_sql.spell('nullable', sql) }}
   {%- elif column.type == 'boolean' -%}
     CASE WHEN {{ sql }} THEN {{ probe_sql.text("'true'") }} WHEN NOT {{ sql }} THEN 'false' END
+  {%- elif column.type == 'json' -%}
+    {{ probe_sql.as_id(dict(column, type='text', simple=true, sql=probe_sql.spell('json_scalar', sql) or sql)) }}
   {%- elif column.type == 'number' -%}
     {{ probe_sql.float_as_id(sql) }}
   {%- elif column.type == 'unknown' and column.get('joined') and probe_sql.spelling('is_float') -%}

@@ -40,7 +40,7 @@
 {% macro drop_clicks(job) %}
   {% do probe_sql.supersede(job, 'truth', 'all_clicks') %}
   {% call probe_sql.step(job, 'truth', 'Without the clicks on dropped items, unless the list has that item elsewhere too.') %}
-  SELECT {{ probe_sql.pick('t', ['query_id', 'item_id', 'grade']) }}
+  SELECT {{ probe_sql.pick('t', job.key.truth + ['item_id', 'grade']) }}
   FROM all_clicks AS t
   LEFT JOIN (
     SELECT r.query_id AS query_id, r.logged_item AS item_id

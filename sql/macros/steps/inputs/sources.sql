@@ -39,12 +39,22 @@
       'item_id': probe_sql.as_id(columns.item, 'item' in job.key.integer),
       'grade': probe_sql.as_grade(columns.grade) if 'grade' in columns,
       'written_grade': probe_sql.as_written(job, [table], table, 'grade') if 'grade' in columns,
-      'written_event': probe_sql.as_name(columns.event) if job.checks and 'event' in columns and 'grade' not in columns,
+      'run': probe_sql.as_name(columns.run) if 'run' in job.key.truth,
+      'source_no': probe_sql.source_of_click(job) if 'source_no' in job.key.truth,
       'unread': probe_sql.as_unread(job, [table], table),
     }, **probe_sql.judged_columns(job)),
-    'conditions': probe_sql.truth_filters(job, query),
+    'conditions': probe_sql.truth_filters(job, query)
+      + ([probe_sql.source_of_click(job) ~ ' = 1'] if 'run' in columns and table.seen and not job.key.run else []),
   }]) %}
 {% endmacro %}
+
+{% macro source_of_click(job) -%}
+  CASE {{ probe_sql.as_id(job.truth.columns.run) }}
+  {%- for table in job.sources %}
+    {%- set number = probe_sql.bigint(loop.index) %}
+    {%- for name in probe_sql.names_of_source(table.name) %} WHEN {{ probe_sql.constant(name) }} THEN {{ number }}{% endfor %}
+  {%- endfor %} END
+{%- endmacro %}
 
 {% macro rank_rows(job) %}
   {% set selects, ranks, of_scores = [], job.ranks, job.shape == 'scores' %}

@@ -41,7 +41,7 @@
   SELECT {{ probe_sql.carry('u', job.key.run) }}{{ probe_sql.pick('t', ['query_id', 'item_id', 'grade']) }}
   FROM truth AS t
     {% if not job.lists.every_run_answers %}
-  LEFT JOIN lists AS u ON u.query_id = t.query_id
+  LEFT JOIN lists AS u ON {{ probe_sql.same('u', 't', job.key.truth) }}
     {% elif job.key.run == ['source_no'] %}
   CROSS JOIN (
     SELECT {{ probe_sql.bigint('n.source_no') }} AS source_no
@@ -49,6 +49,9 @@
   ) AS u
     {% else %}
   CROSS JOIN (SELECT DISTINCT {{ probe_sql.pick('l', job.key.run) }} FROM {{ 'list_blocks' if job.checks else 'lists' }} AS l) AS u
+    {% endif %}
+    {% if job.lists.every_run_answers and job.key.truth[1:] %}
+  WHERE {{ probe_sql.same('u', 't', job.key.truth[:1]) }}
     {% endif %}
   {% endcall %}
 {% endmacro %}
