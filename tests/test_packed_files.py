@@ -86,6 +86,13 @@ def test_one_of_several_is_not_picked_by_guess(cli, name, content):
     assert cli(f"run --rankings {name}/tow {JUDGED}").refuses("Did you mean two?")
 
 
+def test_a_sheet_of_remarks_is_skipped_aloud(cli):
+    files = TRUTH | {"a.xlsx": workbook(about=[["Exported in March"]], lists=LISTS)}
+    outcome = cli(f"run --rankings a.xlsx {JUDGED}", files)
+    assert outcome.gives(0.75, n=2)
+    assert "no table: about" in outcome.err
+
+
 def test_a_sheets_cells_are_read_as_shown(cli):
     rows = [
         ["query_id", "item_id", "rank", "clicked", "day"],

@@ -50,6 +50,14 @@ def test_a_folder_does_not_replace_the_order(cli, run):
     assert cli(f"run --rankings ./rank=8 --relevance truth.csv {MRR}", files).gives(0.5)
 
 
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_folders_value_is_decoded(cli, kind):
+    shops = {"a%2Fb": 1, "50%": 2, "__HIVE_DEFAULT_PARTITION__": 4}
+    files = {f"log/shop={s}/a.{kind}": click(kind, s, rank) for s, rank in shops.items()}
+    outcome = cli(f"run --rankings log --by shop {MRR}", files)
+    assert outcome.by("shop") == {"a/b": 1, "50%": 0.5, "": 0.25}
+
+
 def two_sets(one, two):
     return {
         f"{one}/run.json": '{"1": {"a": 2.0, "b": 1.0}}\n',

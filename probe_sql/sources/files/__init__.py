@@ -41,7 +41,8 @@ def open_files(text: str, paths: list[Path], reading: Reading, engine: Engine) -
     files: dict[Path, Path] = {}
     for path in paths:
         whole = container_of(path) or path
-        files |= data_in(whole, reading.copies.settled(whole), reading, path.relative_to(whole))
+        file = reading.copies.settled(whole)
+        files |= data_in(whole, file, reading, table.notes, path.relative_to(whole))
     # Spark leaves a file of no bytes for a partition with no rows.
     filled = {path: file for path, file in files.items() if file.stat().st_size}
     if 0 < len(filled) < len(files):
@@ -50,15 +51,17 @@ def open_files(text: str, paths: list[Path], reading: Reading, engine: Engine) -
     return open_alike(table, text, files, reading, engine)
 
 
-def data_in(path: Path, file: Path, reading: Reading, wanted: Path = Path()) -> dict[Path, Path]:
+def data_in(
+    path: Path, file: Path, reading: Reading, notes: list[str], wanted: Path = Path()
+) -> dict[Path, Path]:
     """`file` holds what the user calls `path`. Gives it, or what is in it, as Parquet or text."""
     with file.open("rb") as raw:
         start = raw.read(256)
     if ZIP_OR_WORKBOOK.match(start) or wanted.parts:
         from probe_sql.sources.files.archives import members
 
-        inside = members(path, file, wanted.as_posix() if wanted.parts else None, reading)
-        return {p: f for member in inside for p, f in data_in(*member, reading).items()}
+        inside = members(path, file, wanted.as_posix() if wanted.parts else None, reading, notes)
+        return {p: f for member in inside for p, f in data_in(*member, reading, notes).items()}
     if ARROW_OR_ORC.match(start):
         from probe_sql.sources.files.columnar import as_parquet
 

@@ -16,7 +16,7 @@ OF_DOCUMENTS = {"[Content_Types].xml", "mimetype"}
 
 
 def members(
-    path: Path, file: Path, wanted: str | None, reading: Reading
+    path: Path, file: Path, wanted: str | None, reading: Reading, notes: list[str]
 ) -> list[tuple[Path, Path]]:
     """The path and a copy of each file or sheet that is `wanted`, or of the only one."""
     try:
@@ -25,12 +25,16 @@ def members(
                 return extracted(path, archive, wanted, reading)
     except (BadZipFile, RuntimeError, *DAMAGE) as error:
         raise unreadable(path, error) from error
-    from probe_sql.sources.files.workbooks import filled_sheets, write_csv
+    from probe_sql.sources.files.workbooks import filled_sheets, is_prose, write_csv
 
     try:
         sheets = filled_sheets(file, reading.decimal)
     except Exception as error:  # openpyxl passes on whatever its parsers raise
         raise unreadable(path, error) from error
+    prose = [name for name, rows in sheets.items() if is_prose(rows, reading.known_names())]
+    if wanted in (None, "*") and 0 < len(prose) < len(sheets):
+        notes.append(f"{path}: skipped sheets with no table: {', '.join(prose)}")
+        sheets = {name: rows for name, rows in sheets.items() if name not in prose}
     names = chosen(path, list(sheets), wanted, "sheets")
     return [(path / n, write_csv(sheets[n], path / n, reading.copies)) for n in names]
 

@@ -64,7 +64,7 @@ def open_json(table: Table, files: list[Path], reading: Reading, engine: Engine)
         table.positional = table.has_empty_lists = is_keyed
     table.columns = engine.describe(table)
     if folders := folder_columns(files, table.columns, reading):
-        table.sql = with_folders(table.sql, folders)
+        table.sql = with_folders(table.sql, files, folders)
         table.columns = engine.describe(table)
     return table
 

@@ -28,7 +28,7 @@ def open_parquet(table: Table, files: list[Path], reading: Reading, engine: Engi
         native.columns = types = engine.describe(native)
         if types.keys() == own.keys() | set(folders.values()) and own.keys().isdisjoint(folders):
             return native
-        table.sql = with_folders(table.sql, folders, types)
+        table.sql = with_folders(table.sql, files, folders, types)
         table.columns = engine.describe(table)
     return table
 

@@ -41,7 +41,9 @@ def whole_lines(files: Sequence[Path], skipped: int = 0, has_origin: bool = Fals
 
 
 def value_of(cell: str) -> str:
-    return f"CASE WHEN trim({cell}) NOT IN ('', '{NULL}') THEN trim({cell}) END"
+    # Nearly every cell starts with a letter or a digit, and is spared a second trim.
+    is_filled = f"{cell} BETWEEN '!' AND '~' AND {cell} <> '{NULL}'"
+    return f"CASE WHEN {is_filled} OR trim({cell}) NOT IN ('', '{NULL}') THEN trim({cell}) END"
 
 
 @dataclass
@@ -105,7 +107,7 @@ class TextFiles:
         values = [f"cells[{at + 1}]" for at in range(width)]
         values = values if is_trec else [f"nullif({value}, '{NULL}')" for value in values]
         rules = [
-            ("cells[1] IS NULL OR cells[1] LIKE '#%'" if is_trec else "cells[1] IS NULL", SKIP),
+            ("coalesce(cells[1] LIKE '#%', true)" if is_trec else "cells[1] IS NULL", SKIP),
             (
                 f"len(cells) {'<' if is_trec else '<>'} {width}",
                 self.wrong_width(f"this line does not have {width} fields: ", "line"),

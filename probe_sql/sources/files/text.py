@@ -64,7 +64,8 @@ def open_text(
             tag = next(row for row in sample if row and not row[0].startswith("#"))[5]
     # Where a rank may stand alone in its row, a row with nothing in it may be a miss.
     may_be_miss = reading.option == "ranks" and any(map(is_lone_number, sample))
-    has_origin = needs_origin(list(files.values()))
+    readable = list(files.values())
+    has_origin = needs_origin(readable)
     selects = [
         TextFiles(
             layout, group, table.label, tag, may_be_miss, has_origin, guesses.get(layout)
@@ -77,10 +78,10 @@ def open_text(
         if is_plain
         else "(" + "\nUNION ALL BY NAME ".join(selects) + ")"
     )
-    if partition_names(list(files.values())):
+    if partition_names(readable):
         from probe_sql.sources.files.folders import folder_columns, with_folders
 
-        sql = with_folders(sql, folder_columns(list(files.values()), first.names, reading))
+        sql = with_folders(sql, readable, folder_columns(readable, first.names, reading))
     table = replace(table, sql=sql, positional=not first.has_header, is_trec=first.is_trec)
     table.is_guessed_layout = bool(guesses)
     table.columns = engine.describe(table)

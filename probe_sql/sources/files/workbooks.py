@@ -11,6 +11,8 @@ from typing import Any
 import openpyxl
 
 from probe_sql.sources.files.copies import Copies
+from probe_sql.sources.files.layout import NUMBER
+from probe_sql.sources.tables import folded
 
 Rows = list[list[str]]
 
@@ -63,6 +65,14 @@ def as_text(cell: Any, decimal: str | None) -> str:
     ):
         value = value.date()
     return "" if value is None else str(value)
+
+
+def is_prose(rows: Rows, known_names: set[str]) -> bool:
+    """Whether a sheet has only lines of words: no two cells side by side, header or number."""
+    lines = [[cell for cell in row if cell] for row in rows if any(row)]
+    return not any(
+        more or folded(cell) in known_names or NUMBER.fullmatch(cell) for cell, *more in lines
+    )
 
 
 def write_csv(rows: Rows, path: Path, copies: Copies) -> Path:
