@@ -29,7 +29,7 @@ SHAPES: dict[str, tuple[int, dict[str, str], int, dict[str, Any]]] = {
     "lists of 2": (2, {}, 3, FIVE),
     "lists of 500,000, by score": (500_000, {"place": "hash(i) % 999983 AS score"}, 1000, WHOLE),
     "500 relevant a query, by score": (1000, {"place": "hash(i) % 9973 AS score"}, 2, WHOLE),
-    "all scores tied": (100, {"place": "1 AS score"}, 20, FIVE),
+    "all scores tied": (100, {"place": "1 AS score"}, 20, FIVE | {"ties": "pessimistic"}),
     "every row logged twice": (100, {"rows": "range // 2"}, 20, FIVE),
     "50 runs": (100, {"rows": "range // 50", "more": "range % 50 AS model"}, 20, FIVE),
     "10,000 slices": (
