@@ -342,3 +342,56 @@ def test_an_id_typed_as_json(run, backend):
     lists = """SELECT CAST('"q"' AS JSON) AS query_id, CAST('"a"' AS JSON) AS item_id, 2 AS rank"""
     flags = f"--rankings {shlex.quote(lists)} --relevance {{truth}} -m mrr"
     assert run(flags, truth=judged(q="a")).gives(0.5)
+
+
+def test_training_rows_are_not_the_truth(run):
+    truth = table("query_id item_id split", "q1,a,train q1,b,test q2,d,train q2,e,test")
+    tables, advice = {"lists": LISTS, "truth": truth}, """--where "split = 'test'" """
+    assert run(WITH_TRUTH, **tables).refuses(advice.strip(), "-c query=query_id")
+    assert run(f"{WITH_TRUTH} {advice}", **tables).gives(0.5)
+    assert run(f"{WITH_TRUTH} -c query=query_id", **tables).gives(1)
+
+
+def test_a_condition_on_the_judgments_grade_points_to_min_grade(run):
+    tables = {"lists": LISTS, "truth": table("query_id item_id rating", "q1,a,2 q1,b,5")}
+    assert run(f"{WITH_TRUTH} --where 'rating >= 4'", **tables).refuses("--min-grade")
+    assert run(f"{WITH_TRUTH} --min-grade 4", **tables).gives(0.5)
+
+
+def test_scored_runs_under_another_name_are_not_merged(run):
+    lists = table("model_name query_id item_id score", "A,q,x,2 A,q,y,1 B,q,x,3 B,q,y,4")
+    tables = {"lists": lists, "truth": judged(q="x")}
+    assert run(WITH_TRUTH, **tables).refuses("-c run=model_name")
+    assert run(f"{WITH_TRUTH} -c run=model_name", **tables).gives(1, 0.5)
+    assert run(f"{WITH_TRUTH} -c run=", **tables).gives(0.5)
+
+
+def test_a_users_scored_requests_are_not_merged(run):
+    log = table("user_id impression_id item_id score clicked", "u,1,a,9,0 u,1,b,8,1 u,2,c,2,1")
+    assert run("--rankings {log} -m mrr", log=log).refuses("-c query=impression_id,user_id")
+    assert run("--rankings {log} -m mrr -c query=impression_id,user_id", log=log).gives(0.75)
+
+
+def test_clicks_name_their_run_under_another_name_or_spelling(run):
+    clicks = table("variant user_id item_id", "A,u,y B,u,x B,u,z")
+    assert run(WITH_CLICKS, lists=TWO_MODELS, clicks=clicks).gives(0.5, 0.5)
+    tables = {"lists": TWO_MODELS, "clicks": table("model user_id item_id", "A,u,y b,u,x")}
+    assert run(WITH_CLICKS, **tables).refuses('"b"', "A, B", "-c clicks.run=")
+    assert run(f"{WITH_CLICKS} -c clicks.run=UPPER(model)", **tables).gives(0.5, 0.5)
+
+
+@pytest.mark.parametrize("name", ["booked", "click_time"])
+def test_a_mark_that_only_some_rows_have(run, name):
+    tables = {"lists": ranked(q="a b"), "clicks": table(f"query_id item_id {name}", "q,a, q,b,1")}
+    flag = offered(run(WITH_CLICKS, **tables), "clicks.grade=")
+    assert run(f"{WITH_CLICKS} {flag}", **tables).gives(0.5)
+
+
+def test_ids_between_spaces_are_not_one_id(cli):
+    files = {
+        "lists.csv": "query_id,item_id,rank\na,7,1\nb,8,2\n",
+        "truth.csv": "query_id,item_id\na,7\nb,8 9\n",
+    }
+    command = "run --rankings lists.csv --relevance truth.csv -m mrr --format csv"
+    flag = offered(cli(command, files), "relevance.item=").replace("COLUMN", "item_id")
+    assert cli(f"{command} {flag}").gives(0.75)

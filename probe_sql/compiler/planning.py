@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from probe_sql.compiler.guesses.confirming import confirm_guesses
-from probe_sql.compiler.guesses.roles import bind_runs_of_clicks
+from probe_sql.compiler.guesses.runs import bind_runs_of_clicks
 from probe_sql.compiler.metric_choice import chosen_metrics
 from probe_sql.compiler.session import Session
 from probe_sql.compiler.source_arguments import PLURALS, bound_source

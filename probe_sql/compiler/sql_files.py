@@ -19,6 +19,7 @@ from probe_sql.options.table import OPTIONS, names_under, options_of
 OF_THE_COMMAND = names_under("Engine", "Command") | {"macros", "watch", "split", "max_drop"}
 # The command's, which every macro call of the file gets unless it has its own.
 PASSED_ON = names_under("Text files") | {"macros", "checks"}
+IN_A_FILE = "\nIn a SQL file, -c ROLE=COLUMN is the macro's columns={'ROLE': 'COLUMN'}."
 
 
 def rendered(
@@ -47,7 +48,11 @@ def rendered(
         ):
             raise InputError("Give k, alpha and beta to each metric, as in probe_sql.mrr(k=10).")
         session.sources.opened.clear()  # another call may read the same file another way
-        planned = plan(select, only(settings, *PASSED_ON) | own, sandboxed)
+        try:
+            planned = plan(select, only(settings, *PASSED_ON) | own, sandboxed)
+        except InputError as error:
+            error.args = (str(error) + IN_A_FILE * ("-c " in str(error)),)
+            raise
         notes.extend(note for note in planned.notes if note not in notes)
         statement = str(sandboxed.macros.statement({**planned.job, "stops": True}))
         if session.macros.stop_message() in statement:

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from probe_sql.compiler.guesses.labels import confirm_every_row_counts
-from probe_sql.compiler.guesses.roles import (
+from probe_sql.compiler.guesses.queries import (
+    confirm_one_list_each,
     confirm_one_rank_each,
-    confirm_one_test_set,
+    confirm_one_split,
     confirm_other_truth,
-    confirm_run,
-    confirm_triple_order,
 )
+from probe_sql.compiler.guesses.runs import confirm_no_other_run, confirm_run
+from probe_sql.compiler.guesses.triples import confirm_triple_order
 from probe_sql.compiler.session import Session
 from probe_sql.sources.binding import Binding
 
@@ -22,6 +23,8 @@ def confirm_guesses(job: Mapping[str, Any], bindings: Sequence[Binding], session
     for truth in (truth for truth in truths if truth.table.columns):
         if truth.counts_every_row and not truth.array:
             confirm_every_row_counts(truth, used_columns(truth, job, bindings), session)
+        if session.may_scan:
+            confirm_one_split(truth, job, session)
         for run in runs:
             confirm_other_truth(run, truth)
     # Where the graph must hold every evaluated triple, the statement finds a wrong order itself.
@@ -31,7 +34,9 @@ def confirm_guesses(job: Mapping[str, Any], bindings: Sequence[Binding], session
     for run, source in zip(runs, job["sources"], strict=True):
         if session.may_scan and run.option == "rankings":
             confirm_run(run, source, session)
-            confirm_one_test_set(run, source, used_columns(run, job, bindings), session)
+            used = used_columns(run, job, bindings)
+            confirm_no_other_run(run, source, used, session)
+            confirm_one_list_each(run, source, used, session)
         elif session.may_scan and run.option == "ranks":
             confirm_one_rank_each(run, source, session)
 

@@ -1,6 +1,7 @@
 """A truth with no grade makes every row relevant. That is refused if a column says otherwise."""
 
 import re
+import shlex
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from probe_sql.compiler.guesses.scales import as_number, grade_flag, grade_of
 from probe_sql.compiler.session import Session
 from probe_sql.errors import InputError, shortened
 from probe_sql.sources.binding import Binding
+from probe_sql.sources.tables import folded
 
 # The last word of a column's name. Labels and events are such whenever they take a few values;
 # an outcome is one when it is also 0 somewhere.
@@ -18,8 +20,10 @@ LABEL = re.compile(
 )
 OUTCOME = re.compile(
     r"click(s|ed)?|purchased?|bought|booked|converted|conversion|liked|target|y|reward|gain"
-    r"|outcome|correct|match|positive|selected"
+    r"|outcome|correct|match|positive|selected|chosen"
 )
+# In a join of what was shown with what was clicked, this is empty for the rest.
+OF_CLICK = re.compile(r"click(ed)?(time|timestamp|ts|at|date|id)")
 SUFFIX = re.compile(r"(_(type|name|level|value|flag|class|code|bool|score|\d+))+$")
 NESTED = re.compile(
     r"(?i)[<\[]|struct|row|map|tuple|record|array|json|variant|object|geo|b(in|yte|lob)"
@@ -45,10 +49,25 @@ def confirm_every_row_counts(truth: Binding, used: Collection[str], session: Ses
     first = look(session, "first_values", source, list(columns.values()), FIRST_ROWS)
     for at, name in enumerate(unused):
         is_named = LABEL.fullmatch(last_word(name)) or OUTCOME.fullmatch(last_word(name))
+        if OUTCOME.fullmatch(last_word(name)) or OF_CLICK.fullmatch(folded(name)):
+            confirm_filled(truth, name, session)
         if is_named or could_be_labels({row[at] for row in first} - {None}):
             values = values_of(source, columns[name], session)
             if are_labels(truth, name, values, session):
                 refuse(truth, name, values, session)
+
+
+def confirm_filled(truth: Binding, name: str, session: Session) -> None:
+    table = truth.table
+    column = plain_column(table, name, session)
+    ((rows, filled),) = look(session, "count_of_filled", whole(table, session), column)
+    values = values_of(whole(table, session), column, session) if 0 < filled < rows else []
+    if values and not any(as_number(value) == 0 or grade_of(value) == 0 for value in values):
+        flag = shlex.quote(f"{truth.option}.grade={column['sql']} IS NOT NULL")
+        raise InputError(
+            f"{table.label}: {name} is empty in {rows - filled:,} of {rows:,} rows, and no column "
+            f"is the grade. If only the others are relevant, add -c {flag} ; if all are, -c grade="
+        )
 
 
 def last_word(name: str) -> str:

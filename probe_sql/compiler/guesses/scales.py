@@ -8,11 +8,14 @@ from probe_sql.compiler.macros import Macros
 # The words of each grade, from 0 up.
 GRADES = (
     "i, irrelevant, not relevant, non relevant, nonrelevant, off topic, bad, no, n, false, f, "
-    "negative, incorrect, dislike, impression, impressions, shown, exposure, view, pv, hover, skip",
+    "negative, incorrect, dislike, impression, impressions, shown, exposure, view, pv, hover, skip, "
+    "skipped, wrong, down, thumbs down, nein, non",
     "c, complement, partial, partially relevant, somewhat relevant, marginally relevant, related, "
-    "fair, click, clicked, clicks, tap, yes, y, true, t, positive, correct, like",
+    "fair, click, clicked, clicks, tap, yes, y, true, t, positive, correct, like, "
+    "up, thumbs up, ja, oui",
     "s, substitute, relevant, good, cart, carts, add to cart, addtocart, fav",
-    "e, exact, highly relevant, very relevant, excellent, purchase, buy, order, orders, transaction",
+    "e, exact, highly relevant, very relevant, excellent, purchase, purchased, buy, "
+    "order, orders, transaction",
     "perfect, perfectly relevant, vital",
 )
 GRADE_OF = {word: grade for grade, words in enumerate(GRADES) for word in words.split(", ")}

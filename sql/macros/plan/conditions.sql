@@ -3,7 +3,7 @@
     sources        for each: `requests`, the conditions of its scan; `of_items`, those that an item must meet; `dropped`
     removes_items  some source has conditions on items, or drops some
     of_truth       the conditions on requests that are put to the judgments too
-    truth_decides  a run lacks the columns of one of them, so only the queries that the judgments pick count
+    only_of_truth  those whose columns a run lacks. They pick the judgments, and only the queries that keep one count
     needs_list     a query that a scan left out looks like one that no run answered
     truth_vouches  but the judgments can tell them apart
 #}
@@ -13,6 +13,7 @@
     {% set where = table.where or job.filters.where %}
     {% set found = {'requests': [], 'of_items': [], 'dropped': table.get('drop_items') or job.options.drop_items} %}
     {% for sql in (probe_sql.conjuncts(where) if where else []) %}
+      {% do probe_sql.check_not_on_grade(job, sql, table) %}
       {% if probe_sql.is_about_items(sql, table) %}
         {% do found.of_items.append(sql) %}
       {% elif probe_sql.keeps_every_query(sql, table) %}
@@ -34,7 +35,7 @@
     'sources': sources,
     'removes_items': true if job.options.drop_items or sources | selectattr('of_items') | list else false,
     'of_truth': (only_of_truth + (of_truth if vouches else [])) | unique(case_sensitive=true) | list,
-    'truth_decides': true if only_of_truth else false,
+    'only_of_truth': only_of_truth | unique(case_sensitive=true) | list,
     'needs_list': true if of_queries or of_truth or job.filters.is_timed else false,
     'truth_vouches': true if vouches else false,
   }) }}
@@ -50,6 +51,13 @@
   {% for name in names if name not in truth.kinds or table.kinds.get(name, truth.kinds[name]) != truth.kinds[name] %}{{ return(false) }}{% endfor %}
   {% set may_read_more = 'exists' in probe_sql.sql_words(sql) or names != probe_sql.names_read(sql, truth) %}
   {{ return(names | length > 0 and not may_read_more and not probe_sql.is_about_items(sql, truth)) }}
+{% endmacro %}
+
+{% macro check_not_on_grade(job, sql, table) %}
+  {% set grades = probe_sql.names_of_roles(job.truth, ['grade']) if job.truth and 'kinds' in table else [] %}
+  {% for name in probe_sql.sql_words(sql) if name in grades and name not in table.kinds and 'select' not in probe_sql.sql_words(sql) %}
+    {{ probe_sql.refuse('--where reads the runs, and ' ~ name ~ ' is the grade of ' ~ job.truth.label ~ '. Say which grades are relevant with --min-grade N.') }}
+  {% endfor %}
 {% endmacro %}
 
 {# A log's score is an item's even where its rank gives the order, and so has the role. #}

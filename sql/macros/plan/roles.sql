@@ -29,7 +29,7 @@
     {% for role in lacked %}{% do flags.append('-c ' ~ role ~ '=' ~ probe_sql.likely_columns(table, role) | first | default('COLUMN')) %}{% endfor %}
     {% set among = ' among ' ~ table.seen | join(', ') | truncate(300) if table.seen and not why %}
     {{ probe_sql.refuse(table.label ~ ': no ' ~ lacked | join(' column and no ') ~ ' column' ~ among ~ why
-      ~ '. Name ' ~ ('them' if lacked[1:] else 'it') ~ ' with ' ~ flags | join(' ') ~ (', or add a header.' if among and table.read_once else '.')) }}
+      ~ '. Name ' ~ ('them' if lacked[1:] else 'it') ~ ' with ' ~ flags | join(' ') ~ (', or, if it has no header, name its fields with --fields.' if among and table.read_once else '.')) }}
   {% endfor %}
 {% endmacro %}
 

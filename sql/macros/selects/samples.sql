@@ -6,6 +6,11 @@ FROM {{ table['from'] }}
 LIMIT {{ rows }}
 {% endmacro %}
 
+{% macro count_of_filled(table, column) %}
+SELECT COUNT(*) AS all_rows, COUNT({{ probe_sql.as_id(column) }}) AS filled
+FROM {{ table['from'] }}
+{% endmacro %}
+
 {% macro count_of_arrays(table, json, rows) %}
 SELECT COUNT(CASE WHEN r.json_text LIKE '[%' THEN 1 END) AS arrays, COUNT(r.json_text) AS filled
 FROM (SELECT {{ probe_sql.spell('json_text', json) or probe_sql.text(json) }} AS json_text FROM {{ table['from'] }} LIMIT {{ rows }}) AS r

@@ -30,6 +30,11 @@
     {% elif 'item' not in job.key.integer and not table.has_empty_lists %}
         WHEN r.item_id LIKE '["%]' OR r.item_id LIKE '[%,%]' OR r.item_id = '[]'
           THEN {{ probe_sql.message('the item {r.item_id} looks like an array. Say so with -c {source}.item=COLUMN[]', source=table.option) }}
+      {% if not job.options.allow_unmatched %}
+        WHEN r.item_id LIKE '% %' AND {{ probe_sql.spell('try_double', "REPLACE(REPLACE(REPLACE(r.item_id, ' ', ''), '[', ''), ']', '')") }} IS NOT NULL
+          THEN {{ probe_sql.message('the item "{r.item_id}" looks like several. Make an array of them, as in -c "{source}.item=string_split(COLUMN, \' \')", '
+            ~ 'or if it is one, add --allow-unmatched', source=table.option) }}
+      {% endif %}
     {% endif %}
         WHEN r.item_id IS NULL
           THEN {{ 'NULL' if table.has_empty_lists else probe_sql.message('query {r.query_id} has a row with no item (-c item=)') }}
@@ -39,7 +44,7 @@
     {% endif %}
       END),
       CASE
-        WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else "'no rows pass --since or --sample.'" if probe_sql.truth_filters(job, '') else "'no rows.'" }}
+        WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else "'no rows pass --since, --sample or --where.'" if probe_sql.truth_filters(job, '') else "'no rows.'" }}
     {% if is_graded %}
         WHEN COUNT(r.grade) = 0 AND COUNT(r.item_id) > 0 THEN 'no row has a grade. If every row is relevant, add -c grade='
     {% endif %}

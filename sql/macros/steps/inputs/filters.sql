@@ -15,6 +15,7 @@
   {{ return([
     probe_sql.time_filter(columns.time, '>=', filters.since, 'day_before') if filters.since and 'time' in columns,
     probe_sql.in_sample(job, query) if filters.sample is not none,
+    probe_sql.all_of(job.conditions.only_of_truth) if job.conditions.only_of_truth,
   ] | select | list) }}
 {% endmacro %}
 

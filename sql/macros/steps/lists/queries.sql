@@ -41,7 +41,7 @@
   {% set rules = probe_sql.those({'a.is_listed = 1': job.truth and lists.queries != 'judged'}) + probe_sql.those({
     'a.is_judged = 1': lists.queries != 'served',
     passes: lists.queries == 'judged' and conditions.needs_list,
-    'j.is_picked = 1': conditions.truth_decides,
+    'j.is_picked = 1': conditions.only_of_truth,
     'a.relevant_items > 0': lists.only_relevant,
     'a.list_problem IS NULL': job.options.max_bad,
   }) %}

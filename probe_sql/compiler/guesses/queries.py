@@ -1,0 +1,83 @@
+"""Whether the rows under one query id are one list, and its truth is something else."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from probe_sql.compiler.guesses.looking import look, plain_column
+from probe_sql.compiler.session import Session
+from probe_sql.errors import InputError, shortened
+from probe_sql.sources.binding import Binding
+from probe_sql.sources.tables import folded
+
+TEST_SETS = {"dataset", "datasetname", "benchmark", "testset", "fold"}
+REQUESTS = {"impressionid", "sessionid", "session", "visitid", "slateid", "requestid", "searchid"}
+
+
+def confirm_one_list_each(
+    run: Binding, source: Mapping[str, Any], used: Collection[str], session: Session
+) -> None:
+    """Test sets number their queries alike. Requests that have ranks clash by themselves."""
+    table, columns = run.table, source["columns"]
+    keys = [columns[role] for role in ("query", "run") if role in columns]
+    parts = TEST_SETS if "rank" in columns else TEST_SETS | REQUESTS
+    for name in table.columns or () if "query" in run.guessed else ():
+        if folded(name) in parts and name not in used:
+            column, (query,) = plain_column(table, name, session), run.roles["query"]
+            where = source.get("where") or table.where
+            for (shared,) in look(session, "varying_key", source, keys, column, where):
+                raise InputError(
+                    f'{table.label}: query "{shortened(shared)}" is in more than one {name}, and '
+                    f"their lists would be merged. Keep them apart with -c query={name},{query} ; "
+                    f"if it is one list, add -c query={query}"
+                )
+
+
+def confirm_one_rank_each(ranks: Binding, source: Mapping[str, Any], session: Session) -> None:
+    """The mean over a query's answers is not the mean over queries."""
+    columns = source["columns"]
+    if "query" not in ranks.guessed or columns.keys() & {"head", "tail", "side"}:
+        return
+    name = "".join(ranks.roles["query"])
+    if "item" not in columns and not folded(name).startswith("user"):
+        return
+    keys = [columns[role] for role in ("query", "run", "seed", "time") if role in columns]
+    answer = columns.get("item", columns["rank"])
+    where = source.get("where") or ranks.table.where
+    for (query,) in look(session, "varying_key", source, keys + source["slices"], answer, where):
+        raise InputError(
+            f'{ranks.table.label}: {name} "{shortened(query)}" has several ranks, and each would '
+            "count as a query. To score them as one list, give the table as both --rankings and "
+            f"--relevance, with -c grade= ; if each is a prediction of its own, add -c query={name}"
+        )
+
+
+def confirm_one_split(truth: Binding, job: Mapping[str, Any], session: Session) -> None:
+    """Interactions that a model was trained on are no test of it."""
+    table, source = truth.table, job["truth"]
+    name = table.column("split")
+    if not name or "query" not in truth.guessed or job["conditions"]["only_of_truth"]:
+        return
+    column, keys = plain_column(table, name, session), [source["columns"]["query"]]
+    for (query,) in look(session, "varying_key", source, keys, column):
+        raise InputError(
+            f'{table.label}: query "{shortened(query)}" has rows of more than one {name}, and all '
+            f"would be its truth. Keep one with --where \"{name} = 'test'\", or with a SELECT if the "
+            f"runs have that column too. To keep all, add -c query={truth.roles['query'][0]}"
+        )
+
+
+def confirm_other_truth(run: Binding, truth: Binding) -> None:
+    """Items that are their own truth are all hits, but for those of a table of ranks."""
+    is_same = run.table.sql == truth.table.sql or run.table.label == truth.table.label
+    if not is_same or run.roles.get("item") != truth.roles.get("item"):
+        return
+    is_own_score = "grade" in truth.guessed and truth.roles.get("grade") == run.roles.get("score")
+    if truth.counts_every_row or is_own_score:
+        used = {run.array, *(part for parts in run.roles.values() for part in parts)}
+        others = ", ".join(name for name in run.table.columns or () if name not in used)
+        raise InputError(
+            f"{run.table.label} would be scored against its own items. Name what is relevant with "
+            f"-c {truth.option}.item=COLUMN or -c {truth.option}.grade=COLUMN"
+            + (f" (there are: {shortened(others)})" if others else "")
+            + ". If it holds only the relevant items, add -c grade="
+        )
