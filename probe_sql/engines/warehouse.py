@@ -82,7 +82,14 @@ class Warehouse(Engine):
     def describe(self, table: Relation, selected: str = "*") -> dict[str, str]:
         where = f" WHERE {table.where}\n" if table.where and self.needs_filter else ""
         sql = f"/* {TAG} */ SELECT {selected} FROM {table.sql}{where}"
-        columns = self.guarded(lambda: self.columns_of(sql), table.label)
+        try:
+            columns = self.guarded(lambda: self.columns_of(sql), table.label)
+        except InputError:
+            # The filter may name columns that only the judgments have.
+            if where:
+                with suppress(InputError):
+                    return self.describe(Relation(table.sql, table.label), selected)
+            raise
         return {name: self.own_types.get(of.lower(), of) for name, of in columns}
 
     def fetch(self, sql: str) -> tuple[list[str], Rows]:
