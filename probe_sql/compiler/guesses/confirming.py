@@ -21,17 +21,19 @@ def confirm_guesses(job: Mapping[str, Any], bindings: Sequence[Binding], session
     runs = [found for found in bindings if found.option == job["shape"]]
     truths = [found for found in bindings if found.option in ("relevance", "clicks")]
     for truth in (truth for truth in truths if truth.table.columns):
+        source = session.macros.as_scanned(job, job["truth"])
         if truth.counts_every_row and not truth.array:
-            confirm_every_row_counts(truth, used_columns(truth, job, bindings), session)
+            confirm_every_row_counts(truth, source, used_columns(truth, job, bindings), session)
         if session.may_scan:
-            confirm_one_split(truth, job, session)
+            confirm_one_split(truth, source, session)
         for run in runs:
             confirm_other_truth(run, truth)
     # Where the graph must hold every evaluated triple, the statement finds a wrong order itself.
     if job["lookups"]["triples"] and not job["lookups"]["is_closed"]:
         for triples in (found for found in bindings if found.option in ("train", "known")):
             confirm_triple_order(triples, session)
-    for run, source in zip(runs, job["sources"], strict=True):
+    for run, table in zip(runs, job["sources"], strict=True):
+        source = session.macros.as_scanned(job, table)
         if session.may_scan and run.option == "rankings":
             confirm_run(run, source, session)
             used = used_columns(run, job, bindings)

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from probe_sql.compiler.guesses.looking import look, plain_column, whole
+from probe_sql.compiler.guesses.looking import look, plain_column
 from probe_sql.compiler.guesses.scales import as_number, grade_flag, grade_of
 from probe_sql.compiler.session import Session
 from probe_sql.errors import InputError, shortened
@@ -32,7 +32,9 @@ FIRST_ROWS = 200
 MOST_LABELS = 12
 
 
-def confirm_every_row_counts(truth: Binding, used: Collection[str], session: Session) -> None:
+def confirm_every_row_counts(
+    truth: Binding, source: Mapping[str, Any], used: Collection[str], session: Session
+) -> None:
     table = truth.table
     unused = [
         name
@@ -44,24 +46,23 @@ def confirm_every_row_counts(truth: Binding, used: Collection[str], session: Ses
             refuse(truth, name, [], session)
     if not session.may_scan or not unused:
         return
-    source = whole(table, session)
     columns = {name: plain_column(table, name, session) for name in unused}
     first = look(session, "first_values", source, list(columns.values()), FIRST_ROWS)
     for at, name in enumerate(unused):
         is_named = LABEL.fullmatch(last_word(name)) or OUTCOME.fullmatch(last_word(name))
         if OUTCOME.fullmatch(last_word(name)) or OF_CLICK.fullmatch(folded(name)):
-            confirm_filled(truth, name, session)
+            confirm_filled(truth, source, name, session)
         if is_named or could_be_labels({row[at] for row in first} - {None}):
             values = values_of(source, columns[name], session)
-            if are_labels(truth, name, values, session):
+            if are_labels(truth, source, name, values, session):
                 refuse(truth, name, values, session)
 
 
-def confirm_filled(truth: Binding, name: str, session: Session) -> None:
+def confirm_filled(truth: Binding, source: Mapping[str, Any], name: str, session: Session) -> None:
     table = truth.table
     column = plain_column(table, name, session)
-    ((rows, filled),) = look(session, "count_of_filled", whole(table, session), column)
-    values = values_of(whole(table, session), column, session) if 0 < filled < rows else []
+    ((rows, filled),) = look(session, "count_of_filled", source, column)
+    values = values_of(source, column, session) if 0 < filled < rows else []
     if values and not any(as_number(value) == 0 or grade_of(value) == 0 for value in values):
         flag = shlex.quote(f"{truth.option}.grade={column['sql']} IS NOT NULL")
         raise InputError(
@@ -87,7 +88,9 @@ def values_of(source: Mapping[str, Any], column: Mapping[str, Any], session: Ses
     return sorted(value for (value,) in rows if value is not None)
 
 
-def are_labels(truth: Binding, name: str, values: list[str], session: Session) -> bool:
+def are_labels(
+    truth: Binding, source: Mapping[str, Any], name: str, values: list[str], session: Session
+) -> bool:
     word, numbers = last_word(name), [as_number(value) for value in values]
     says_no = any(
         grade_of(value) == 0 if number is None else number <= 0
@@ -105,14 +108,8 @@ def are_labels(truth: Binding, name: str, values: list[str], session: Session) -
     if any(len(value) > 5 and grade_of(value) is not None for value in values):
         return True
     # A flag or a code with one value for each query describes the query, and not its items.
-    table = truth.table
-    keys = [
-        plain_column(table, part, session)
-        for part in truth.roles.get("query", [])
-        if part in (table.columns or ())
-    ]
-    column = plain_column(table, name, session)
-    return not keys or bool(look(session, "varying_key", whole(table, session), keys, column))
+    keys, column = [source["columns"]["query"]], plain_column(truth.table, name, session)
+    return bool(look(session, "varying_key", source, keys, column))
 
 
 def refuse(truth: Binding, name: str, values: list[str], session: Session) -> None:
@@ -130,7 +127,7 @@ def advice_on_words(job: Mapping[str, Any], session: Session) -> str:
     column = table["columns"].get("grade", {})
     if not column.get("simple") or column["type"] != "text":
         return ""
-    values = values_of(table, column, session)
+    values = values_of(session.macros.as_scanned(job, table), column, session)
     if len(values) > MOST_LABELS or any(as_number(value) is not None for value in values):
         return ""
     flag = grade_flag(table["option"], column["name"], values, session.macros)

@@ -23,8 +23,7 @@ def confirm_one_list_each(
     for name in table.columns or () if "query" in run.guessed else ():
         if folded(name) in parts and name not in used:
             column, (query,) = plain_column(table, name, session), run.roles["query"]
-            where = source.get("where") or table.where
-            for (shared,) in look(session, "varying_key", source, keys, column, where):
+            for (shared,) in look(session, "varying_key", source, keys, column):
                 raise InputError(
                     f'{table.label}: query "{shortened(shared)}" is in more than one {name}, and '
                     f"their lists would be merged. Keep them apart with -c query={name},{query} ; "
@@ -42,8 +41,7 @@ def confirm_one_rank_each(ranks: Binding, source: Mapping[str, Any], session: Se
         return
     keys = [columns[role] for role in ("query", "run", "seed", "time") if role in columns]
     answer = columns.get("item", columns["rank"])
-    where = source.get("where") or ranks.table.where
-    for (query,) in look(session, "varying_key", source, keys + source["slices"], answer, where):
+    for (query,) in look(session, "varying_key", source, keys + source["slices"], answer):
         raise InputError(
             f'{ranks.table.label}: {name} "{shortened(query)}" has several ranks, and each would '
             "count as a query. To score them as one list, give the table as both --rankings and "
@@ -51,11 +49,11 @@ def confirm_one_rank_each(ranks: Binding, source: Mapping[str, Any], session: Se
         )
 
 
-def confirm_one_split(truth: Binding, job: Mapping[str, Any], session: Session) -> None:
+def confirm_one_split(truth: Binding, source: Mapping[str, Any], session: Session) -> None:
     """Interactions that a model was trained on are no test of it."""
-    table, source = truth.table, job["truth"]
+    table = truth.table
     name = table.column("split")
-    if not name or "query" not in truth.guessed or job["conditions"]["only_of_truth"]:
+    if not name or "query" not in truth.guessed:
         return
     column, keys = plain_column(table, name, session), [source["columns"]["query"]]
     for (query,) in look(session, "varying_key", source, keys, column):

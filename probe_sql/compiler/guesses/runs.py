@@ -52,8 +52,7 @@ def confirm_no_other_run(
             keys = [source["columns"][role] for role in ("query", "item")]
         else:
             keys = [source["columns"]["query"]]
-        where = source.get("where") or run.table.where
-        for (query,) in look(session, "varying_key", source, keys, column, where):
+        for (query,) in look(session, "varying_key", source, keys, column):
             raise InputError(
                 f'{run.table.label}: query "{shortened(query)}" is scored under more than one '
                 f"{name}. If those are runs, add -c run={name} ; to merge them, -c run="

@@ -1,36 +1,45 @@
 {# Small statements with which the runner confirms a guess about a source. `rows` keeps one to its first rows. #}
 
+{# A look costs no more than the job's own scan: it has the same conditions, and so prunes alike. #}
+{% macro as_scanned(job, table) %}
+  {% set query = probe_sql.as_id(table.columns.query, 'query' in job.key.integer) if 'query' in table.columns %}
+  {% set conditions = probe_sql.truth_filters(job, query) if table == job.truth
+    else probe_sql.row_filters(job, job.sources.index(table) + 1, query) if query else [] %}
+  {{ return(dict(table, conditions=conditions)) }}
+{% endmacro %}
+
+{% macro filtered(table) -%}
+  {{ table['from'] }}{% for condition in table.get('conditions', []) %} {{ 'WHERE' if loop.first else 'AND' }} {{ condition }}{% endfor %}
+{%- endmacro %}
+
 {% macro first_values(table, columns, rows) %}
 SELECT {% for column in columns %}{{ probe_sql.as_id(column) }} AS value_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
-FROM {{ table['from'] }}
+FROM {{ probe_sql.filtered(table) }}
 LIMIT {{ rows }}
 {% endmacro %}
 
 {% macro count_of_filled(table, column) %}
 SELECT COUNT(*) AS all_rows, COUNT({{ probe_sql.as_id(column) }}) AS filled
-FROM {{ table['from'] }}
+FROM {{ probe_sql.filtered(table) }}
 {% endmacro %}
 
 {% macro count_of_arrays(table, json, rows) %}
 SELECT COUNT(CASE WHEN r.json_text LIKE '[%' THEN 1 END) AS arrays, COUNT(r.json_text) AS filled
-FROM (SELECT {{ probe_sql.spell('json_text', json) or probe_sql.text(json) }} AS json_text FROM {{ table['from'] }} LIMIT {{ rows }}) AS r
+FROM (SELECT {{ probe_sql.spell('json_text', json) or probe_sql.text(json) }} AS json_text FROM {{ probe_sql.filtered(table) }} LIMIT {{ rows }}) AS r
 {% endmacro %}
 
 {% macro distinct_values(table, column, rows) %}
 SELECT DISTINCT {{ probe_sql.as_id(column) }} AS distinct_value
-FROM {{ table['from'] }}
+FROM {{ probe_sql.filtered(table) }}
 LIMIT {{ rows }}
 {% endmacro %}
 
 {# One of the `keys` that has several values of `column`, if there is one. #}
-{% macro varying_key(table, keys, column, where=none) %}
+{% macro varying_key(table, keys, column) %}
 SELECT r.key_1
 FROM (
   SELECT {% for key in keys %}{{ probe_sql.as_id(key) }} AS key_{{ loop.index }}, {% endfor %}{{ probe_sql.as_id(column) }} AS key_value
-  FROM {{ table['from'] }}
-  {% if where %}
-  WHERE ({{ probe_sql.verbatim(where) }})
-  {% endif %}
+  FROM {{ probe_sql.filtered(table) }}
 ) AS r
 WHERE r.key_1 IS NOT NULL
 GROUP BY {% for key in keys %}r.key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
@@ -53,7 +62,7 @@ FROM (
     FROM (
       SELECT {{ probe_sql.as_id(columns.query) }} AS of_query, {{ probe_sql.as_id(columns.run) }} AS of_run,
         {{ probe_sql.as_id(columns[place]) }} AS of_place
-      FROM {{ table['from'] }}
+      FROM {{ probe_sql.filtered(table) }}
       {{ 'LIMIT ' ~ rows if rows }}
     ) AS r
     GROUP BY r.of_query, r.of_place
