@@ -264,3 +264,14 @@ def test_lists_by_position_must_pair_up():
     assert mrr([[1], [2], [3]], {1: [2], 2: [3]}) == 1
     runs = {"a": np.array([[1], [2]]), "b": [[1]]}
     assert "another run has 1" in refusal(runs, {0: [1], 1: [2]})
+
+
+def test_pytorchs_padding_is_no_hit():
+    padded = probe_sql.evaluate(
+        rankings=[[1, -100], [3, 4]], relevance=[[9, -100], [4, 6]], metrics="mrr"
+    )
+    assert padded["mrr"] == 0.25
+    assert (
+        probe_sql.evaluate(rankings=[[-7, -100]], relevance=[[-100, -9]], metrics="mrr")["mrr"]
+        == 0.5
+    )

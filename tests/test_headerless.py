@@ -158,3 +158,26 @@ def test_fields_are_for_text_with_no_header(read, cli):
     assert cli(f"run --rankings run.txt --relevance 'SELECT 1, 12' {flags}").refuses(
         "no local file"
     )
+
+
+def test_ratings_between_double_colons(cli):
+    files = {
+        "lists.csv": "query_id,item_id,rank\n1,11,1\n1,12,2\n",
+        "ratings.dat": "1::12::5::978300760\n1::19::3::978302109\n",
+    }
+    command = "run --rankings lists.csv --relevance ratings.dat -m mrr --format csv"
+    advice = "--fields relevance=query,item,grade,_"
+    assert cli(command, files).refuses(advice)
+    assert cli(f"{command} {advice}").gives(0.5)
+
+
+def test_triples_below_their_count(cli):
+    files = {
+        "ranks.csv": "head,relation,tail,side,rank\n0,0,1,tail,2\n",
+        "train2id.txt": "4\n0 1 0\n1 2 0\n2 3 0\n3 0 0\n",
+    }
+    command = "run --ranks ranks.csv --train train2id.txt -m amri --format csv"
+    advice = "--fields train=head,tail,relation"
+    assert cli(command, files).refuses(advice)
+    # Of four candidates, chance ranks the answer 2.5th.
+    assert cli(f"{command} {advice}").gives(1 - (2 - 1) / (2.5 - 1))

@@ -147,11 +147,16 @@ def listed_ids(lists: Lists, option: str, notes: list[str]) -> Any:
     items, values, kept = lists.cells, lists.values, None
     is_item = pc.invert(pc.is_null(items, nan_is_null=True))
     if pa.types.is_signed_integer(items.type) or pa.types.is_floating(items.type):
-        is_item = pc.and_kleene(is_item, pc.not_equal(items, pa.scalar(-1, items.type)))
+        # PyTorch pads with -100. Beside other negative ids, it is one of them.
+        is_torch = (
+            pc.min(items).as_py() == -100 and len(items.filter(pc.less(items, 0)).unique()) == 1
+        )
+        mark = pa.scalar(-100 if is_torch else -1, items.type)
+        is_item = pc.and_kleene(is_item, pc.not_equal(items, mark))
     if padding := is_item.false_count:
         notes.append(
-            f"{option}: left out as padding (-1, None or NaN): {padding:,}. "
-            "If -1 is an id, give the ids as text."
+            f"{option}: left out as padding (-1, -100, None or NaN): {padding:,}. "
+            "If those are ids, give the ids as text."
         )
         kept = indexes_of(is_item)
         items = items.take(kept) if len(kept) else pa.array([], pa.string())

@@ -11,7 +11,7 @@ from probe_sql.sources.files.reading import Reading
 from probe_sql.sources.tables import folded
 
 SPACES = " "  # any run of spaces and tabs
-SEPARATORS = (",", "\t", ";", "|", SPACES)
+SEPARATORS = (",", "\t", ";", "|", SPACES, "::")
 HEADER_WITHIN = 50
 NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|[-+]?(?:inf|infinity|nan)", re.I)
 TREC_RUN = ("query_id", "", "item_id", "trec_rank", "score", "tag")
@@ -43,7 +43,7 @@ def cells(line: str, separator: str) -> list[str]:
         return line.split()
     try:
         row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
+    except (csv.Error, TypeError):  # it takes no separator of two characters
         row = line.split(separator)
     return [cell.strip() for cell in row]
 

@@ -38,7 +38,13 @@ def open_text(
     guesses = {}
     for path, file in files.items():
         lines = first_lines(file, engine)
-        layout = find_layout(FirstLines(lines, reading, str(path)), reading.fields_of(path, source))
+        # OpenKE's files of triples start with their number.
+        counts = int(reading.option in ("train", "known") and "".join(lines[:1]).strip().isdigit())
+        top = FirstLines(lines[counts:], reading, str(path))
+        layout = find_layout(top, reading.fields_of(path, source))
+        if counts:
+            layout = replace(layout, skipped=layout.skipped + 1)
+            table.notes.append(f"{path}: skipped the count on its first line")
         if not groups:
             first, first_path = layout, path
             sample = [cells(line, layout.separator) for line in lines[layout.skipped :]]
@@ -52,7 +58,7 @@ def open_text(
         if layout.is_guessed and layout not in guesses:
             from probe_sql.sources.files.confirming import Guess
 
-            guesses[layout] = Guess.of(layout, lines, reading.option, table.label)
+            guesses[layout] = Guess.of(layout, lines[counts:], reading.option, table.label)
         above_header = lines[: layout.skipped][:-1]
         if title := next(filter(is_filled, above_header), None):
             table.notes.append(f'{path}: skipped what is above the header: "{shortened(title)}"')
