@@ -220,9 +220,8 @@ def test_since_prunes_partitions(backend):
         "CREATE TABLE timed_old PARTITION OF timed FOR VALUES FROM (MINVALUE) TO ('2026-01-01');"
         "CREATE TABLE timed_new PARTITION OF timed FOR VALUES FROM ('2026-01-01') TO (MAXVALUE)"
     )
-    sql = probe_sql.compile(
-        rankings="timed", clicks="timed", since="2026-02-01", connection=backend.owner
-    )
+    sources = {"rankings": "timed", "clicks": "timed", "columns": {"grade": ""}}
+    sql = probe_sql.compile(since="2026-02-01", connection=backend.owner, **sources)
     plan = str(backend.owner.execute(f"EXPLAIN {sql}").fetchall())
     assert "timed_new" in plan
     assert "timed_old" not in plan
