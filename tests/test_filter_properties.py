@@ -4,10 +4,12 @@ import random
 
 import pytest
 
+from tests.backends import QUICK
 from tests.test_properties import as_tables, random_grades, random_lists
 
 JOB = "--rankings {lists} --relevance {truth} -m mrr -m hit_rate@3 "
 MORE = "-m ndcg@5 -m map -m bpref "
+pytestmark = QUICK
 ORDERS = pytest.mark.parametrize("order", ["rank", "score"])
 NOON = 1772366400
 

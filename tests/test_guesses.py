@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from tests.backends import QUICK
 from tests.tables import judged, ranked, table
 
 LISTS = ranked(q1="a b c", q2="d e f")
@@ -21,6 +22,7 @@ def labelled(name, labels):
     return table(f"query_id item_id {name}", " ".join(f"{pair},{label}" for pair, label in rows))
 
 
+@QUICK
 @pytest.mark.parametrize(
     ("name", "labels"),
     [
@@ -29,7 +31,6 @@ def labelled(name, labels):
         ("event", "impression click impression impression click"),
         ("kind", "impression click impression impression purchase"),
         ("outcome_flag", "0 1 0 0 1"),
-        ("x7", "0 2 0 0 1"),
         ("kept", "false true false false true"),
     ],
 )
@@ -41,11 +42,13 @@ def test_labels_under_another_name_are_refused_and_the_advice_works(run, name, l
     assert run(f"{WITH_TRUTH} -c grade=", **tables).gives(1)
 
 
+@QUICK
 @pytest.mark.parametrize("name", ["is_relevant", "Relevant", "judgment", "relevance_score"])
 def test_common_names_of_labels_are_the_grade(run, name):
     assert run(WITH_TRUTH, lists=LISTS, truth=labelled(name, "0 1 0 0 1")).gives(5 / 12)
 
 
+@QUICK
 @pytest.mark.parametrize(
     ("name", "values"),
     [
@@ -61,6 +64,12 @@ def test_other_columns_are_no_labels(run, name, values):
     outcome = run(WITH_TRUTH, lists=LISTS, truth=labelled(name, values))
     assert outcome.gives(1)
     assert "every row is relevant" in outcome.err
+
+
+def test_labels_that_only_their_values_give_away(run):
+    tables = {"lists": LISTS, "truth": labelled("x7", "0 2 0 0 1")}
+    assert run(WITH_TRUTH, **tables).refuses("-c relevance.grade=x7")
+    assert run(f"{WITH_TRUTH} -c relevance.grade=x7", **tables).gives(5 / 12)
 
 
 def test_labels_are_found_when_the_file_is_sorted_by_them(cli):

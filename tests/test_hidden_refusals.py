@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.backends import QUICK
 from tests.tables import judged, ranked, table
 
 
@@ -20,6 +21,7 @@ def test_the_gate_does_not_run_backwards(run, control):
     assert f"Alpha mrr is worse than {control} by 0.5000" in outcome.err
 
 
+@QUICK
 @pytest.mark.parametrize(("old", "new"), [("v9", "v10"), ("control", "baseline")])
 def test_a_gate_with_no_clear_control_asks_for_the_baseline(run, old, new):
     assert run(GATE, "compare", log=arms(old, new)).refuses("--baseline", old, new)

@@ -29,3 +29,10 @@ def chosen(*among, but=None):
 
 def start(name, folder):
     return importlib.import_module(f"tests.backends.{name}_backend").start(folder)
+
+
+# For tests of many statements, or of many spellings that only the runner reads. Trino and Spark
+# take seconds for each statement, and have the other tests of the same SQL.
+QUICK = pytest.mark.parametrize(
+    "backend", chosen("files", "duckdb", "postgres", "clickhouse"), indirect=True
+)
