@@ -38,11 +38,12 @@ def list_metrics(positions, last, grades, k=None, min_grade=None):
     def share(part, whole):
         return part / whole if whole else 0
 
+    def dcg(gain, discount=lambda position: log2(position + 1)):
+        return sum(gain(max(grades.get(item, 0), 0)) / discount(p) for p, item in top)
+
     def ndcg(gain, discount=lambda position: log2(position + 1)):
-        gains = {item: gain(grade) for item, grade in grades.items() if grade > 0}
-        found = sum(gains.get(i, 0) / discount(p) for i, p in positions.items() if p <= depth)
-        ideal = sorted(gains.values(), reverse=True)[:k]
-        return share(found, sum(g / discount(p) for p, g in enumerate(ideal, 1)))
+        ideal = sorted((gain(grade) for grade in grades.values() if grade > 0), reverse=True)[:k]
+        return share(dcg(gain, discount), sum(g / discount(p) for p, g in enumerate(ideal, 1)))
 
     wrong = {item for item, grade in grades.items() if grade >= 0} - relevant
     wrong_above = [sum(positions.get(item, hit) < hit for item in wrong) for hit in every_hit]
@@ -63,6 +64,9 @@ def list_metrics(positions, last, grades, k=None, min_grade=None):
         "err(max_grade=3)": expected_reciprocal_rank(top, grades, 3),
         "judged": share(sum(item in grades for _, item in top), len(top)),
         "ndcg(discount=clipped)": ndcg(lambda grade: grade, lambda p: log2(max(p, 2))),
+        "gain": sum(max(grades.get(item, 0), 0) for _, item in top),
+        "dcg": dcg(lambda grade: grade),
+        "dcg(discount=clipped,gain=exp)": dcg(lambda g: 2**g - 1, lambda p: log2(max(p, 2))),
     }
     if k:
         found = sum(
@@ -75,6 +79,12 @@ def list_metrics(positions, last, grades, k=None, min_grade=None):
             sum(1 - share(min(above, size), min(len(wrong), size)) for above in wrong_above), size
         )
     return values
+
+
+def clicks_and_impressions(positions, filled, grades, k=None, min_grade=None):
+    """One list's parts of ctr. `filled` are the positions that hold an item, a repeated one too."""
+    top = {position for position in filled if k is None or position <= k}
+    return sum(positions.get(item) in top for item in relevant_items(grades, min_grade)), len(top)
 
 
 def expected_reciprocal_rank(top, grades, max_grade):

@@ -54,14 +54,18 @@ def test_list_metrics():
     weights = {query: weight for query, _, _, weight in judgments}
     for (run, metric), value in stored("list metrics", "run", "metric").items():
         name, _, k = metric.partition("@")
-        scores = []
+        parts = []
         for query in weights:
             grades = {item: grade for of, item, grade, _ in judgments if of == query}
             positions, last = shown(run, query)
             hits = [at for item, at in positions.items() if grades.get(item)]
             known = oracle.list_metrics(positions, last, grades, int(k) if k else None)
-            scores.append((known | {"rbp": sum(0.2 * 0.8 ** (at - 1) for at in hits)})[name])
-        assert value == approx(fmean(scores, list(weights.values())), rel=1e-10), metric
+            known |= {"rbp": sum(0.2 * 0.8 ** (at - 1) for at in hits), "zero_results": not last}
+            filled = [row[1] for row in LISTS.get((run, query), [])]
+            clicks = oracle.clicks_and_impressions(positions, filled, grades, int(k) if k else None)
+            parts.append(clicks if name == "ctr" else (known[name], 1))
+        above, below = (fmean(part, list(weights.values())) for part in zip(*parts, strict=True))
+        assert value == approx(above / below, rel=1e-10), metric
 
 
 def test_slices_and_intervals():

@@ -110,9 +110,10 @@ def lists_job(rng, shape):
     if "log" in shape:
         header, *rows = tables["lists"]
         tables["lists"] = [[*header, "clicked"], *([*r, rng.choice([0, 0, 1, 2])] for r in rows)]
+        tables["lists"].append(["x", 99, None, None, None])
     else:
         flags += " --relevance {truth}"
-    whole = ["bpref", "r_precision", "probe(beta=1)", "probe(scale=false,missing=best)"]
+    whole = "bpref r_precision zero_results probe(beta=1) probe(scale=false,missing=best)".split()
     cut = metric_files().keys() - {*whole, "mean_rank", "geometric_mean_rank", "amri"} | OWN.keys()
     return flags, tables, whole + [name + rng.choice(["", "@2", "@5"]) for name in sorted(cut)]
 

@@ -26,7 +26,7 @@ DUCKDB = {
     "ln": "LN({0})",
     "log2": "LOG2({0})",
     "position_block": "({0} >> 6)",
-    "repeats_position": "COUNT({0}) <> BIT_COUNT(BIT_OR(CAST(1 AS BIGINT) << ({0} & 63)))",
+    "positions_in_block": "BIT_COUNT(BIT_OR(CAST(1 AS BIGINT) << ({0} & 63)))",
     "md5": "MD5({0})",
     "quoted": '"{0}"',
 }

@@ -52,13 +52,17 @@ CORRECTIONS: dict[str, dict[str, object]] = {
         "redshift": "({0} >> 5)",
         "clickhouse": "bitShiftRight({0}, 6)",
     },
-    "repeats_position": {
-        "duckdb": "COUNT({0}) <> BIT_COUNT(BIT_OR(CAST(1 AS UBIGINT) << CAST({0} & 63 AS UBIGINT)))",
-        "postgres": "COUNT({0}) <> BIT_COUNT(CAST(BIT_OR("
+    "positions_in_block": {
+        "duckdb": "BIT_COUNT(BIT_OR(CAST(1 AS UBIGINT) << CAST({0} & 63 AS UBIGINT)))",
+        "postgres": "BIT_COUNT(CAST(BIT_OR("
         "CAST(1 AS BIGINT) << CAST({0} & 63 AS INTEGER)) AS BIT(64)))",
-        "trino": "COUNT({0}) <> BIT_COUNT(BITWISE_OR_AGG("
+        "trino": "BIT_COUNT(BITWISE_OR_AGG("
         "BITWISE_LEFT_SHIFT(CAST(1 AS BIGINT), CAST(BITWISE_AND({0}, 63) AS INTEGER))), 64)",
-        "clickhouse": "COUNT({0}) <> bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63))))",
+        "clickhouse": "bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63))))",
+        "snowflake redshift": "COUNT(DISTINCT {0})",
+    },
+    "repeats_position": {
+        "*": "",
         "snowflake": "SUM(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31)))) "
         "<> BITOR_AGG(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31))))",
         "redshift": "SUM(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER)) "

@@ -38,7 +38,8 @@ ID_BY_TYPE = {
 }
 OF_LISTS = (
     "hit_rate@1 mrr precision precision(divisor=shown)@3 recall@2 map ndcg@3 ndcg(gain=exp) "
-    "ndcg(ideal=full)@3 r_precision bpref f1@3 rbp rbp(p=0.5) err(max_grade=3) judged@3"
+    "ndcg(ideal=full)@3 r_precision bpref f1@3 rbp rbp(p=0.5) err(max_grade=3) judged@3 "
+    "ctr ctr@3 zero_results gain@3 dcg"
 ).split()
 
 # fmt: off

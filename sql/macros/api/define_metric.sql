@@ -1,6 +1,7 @@
 {#
   A metric is a name and two aggregates over the rows of one query. Its value is
   Σ weight · numerator / Σ weight · denominator over queries. A NULL aggregate counts as 0.
+  In place of either there may be a fact of the list: see steps/lists/sizes.sql.
 
     parameters       each name, as (value, default)
     over             'hits' (steps/lists/hits.sql, aliased h), or 'shown' (steps/items/shown.sql, aliased s)
@@ -26,9 +27,13 @@
     {% do probe_sql.check_choice(name ~ ': with min_grade, over', over, ['hits']) %}
     {% do probe_sql.check_range(name ~ ': min_grade', min_grade, 0, probe_sql.largest()) %}
   {% endif %}
+  {% set of_list = {} %}
+  {% for part, given in [('numerator', numerator), ('denominator', denominator)] if given is mapping %}{% do of_list.update({part: given.of_list}) %}{% endfor %}
   {{ return({
     'name': probe_sql.metric_name(name, k, parameters), 'k': k, 'over': over,
-    'numerator': numerator | trim, 'denominator': denominator | trim if denominator else none,
+    'numerator': of_list.get('numerator') or numerator | trim,
+    'denominator': of_list.get('denominator') or (denominator | trim if denominator else none),
+    'of_list': of_list,
     'needs': none if needs is none else probe_sql.listed(needs), 'min_grade': min_grade,
     'is_built_in': name in probe_sql.built_in_metrics(),
     'above': above, 'ungraded': ungraded | trim if ungraded else none, 'max_grade': max_grade, 'refuses_misses': refuses_misses,

@@ -66,16 +66,16 @@
     "trino": "(BITWISE_RIGHT_SHIFT({0}, 6))",
     "clickhouse": "bitShiftRight({0}, 6)",
   },
-  "repeats_position": {
-    "duckdb": "COUNT({0}) <> BIT_COUNT(BIT_OR(CAST(1 AS UBIGINT) << CAST({0} & 63 AS UBIGINT)))",
-    "snowflake": "SUM(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31)))) <> BITOR_AGG(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31))))",
-    "bigquery": "COUNT({0}) <> BIT_COUNT(BIT_OR(CAST(1 AS INT64) << ({0} & 63)))",
-    "databricks": "COUNT({0}) <> BIT_COUNT(BIT_OR(SHIFTLEFT(CAST(1 AS BIGINT), ({0} & 63))))",
-    "spark": "COUNT({0}) <> BIT_COUNT(BIT_OR(SHIFTLEFT(CAST(1 AS BIGINT), ({0} & 63))))",
-    "postgres": "COUNT({0}) <> BIT_COUNT(CAST(BIT_OR(CAST(1 AS BIGINT) << CAST({0} & 63 AS INTEGER)) AS BIT(64)))",
-    "redshift": "SUM(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER)) <> BIT_OR(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER))",
-    "trino": "COUNT({0}) <> BIT_COUNT(BITWISE_OR_AGG(BITWISE_LEFT_SHIFT(CAST(1 AS BIGINT), CAST(BITWISE_AND({0}, 63) AS INTEGER))), 64)",
-    "clickhouse": "COUNT({0}) <> bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63))))",
+  "positions_in_block": {
+    "duckdb": "BIT_COUNT(BIT_OR(CAST(1 AS UBIGINT) << CAST({0} & 63 AS UBIGINT)))",
+    "snowflake": "COUNT(DISTINCT {0})",
+    "bigquery": "BIT_COUNT(BIT_OR(CAST(1 AS INT64) << ({0} & 63)))",
+    "databricks": "BIT_COUNT(BIT_OR(SHIFTLEFT(CAST(1 AS BIGINT), ({0} & 63))))",
+    "spark": "BIT_COUNT(BIT_OR(SHIFTLEFT(CAST(1 AS BIGINT), ({0} & 63))))",
+    "postgres": "BIT_COUNT(CAST(BIT_OR(CAST(1 AS BIGINT) << CAST({0} & 63 AS INTEGER)) AS BIT(64)))",
+    "redshift": "COUNT(DISTINCT {0})",
+    "trino": "BIT_COUNT(BITWISE_OR_AGG(BITWISE_LEFT_SHIFT(CAST(1 AS BIGINT), CAST(BITWISE_AND({0}, 63) AS INTEGER))), 64)",
+    "clickhouse": "bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63))))",
   },
   "md5": {
     "duckdb": "MD5({0})",
@@ -147,6 +147,11 @@
   "readable": {
     "duckdb": "",
     "trino": "CASE WHEN {0} IS NOT NULL THEN FORMAT('%s', {0}) END",
+  },
+  "repeats_position": {
+    "duckdb": "",
+    "snowflake": "SUM(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31)))) <> BITOR_AGG(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31))))",
+    "redshift": "SUM(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER)) <> BIT_OR(CAST(1 AS BIGINT) << CAST({0} & 31 AS INTEGER))",
   },
   "nullable": {
     "duckdb": "{0}",

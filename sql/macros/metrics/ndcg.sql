@@ -1,9 +1,8 @@
 {# Discounted gain, over that of the best order of the query's judged items. #}
 {% macro ndcg(k=none, gain='linear', discount='log', ideal='judged') %}
-  {% do probe_sql.check_choice('ndcg: gain', gain, ['linear', 'exp']) %}
-  {% do probe_sql.check_choice('ndcg: discount', discount, ['log', 'clipped']) %}
+  {% set terms = probe_sql.gain_terms('ndcg', gain, discount) %}
   {% do probe_sql.check_choice('ndcg: ideal', ideal, ['judged', 'full']) %}
-  {% set worth = 1 if ideal == 'full' else '(POWER(2, h.grade) - 1)' if gain == 'exp' else 'h.grade' %}
+  {% set worth = 1 if ideal == 'full' else terms.worth %}
   {% set found = probe_sql.discounted_gain(worth, 'h.position', k, discount) %}
   {% set share %}
     {{ found }}
@@ -15,19 +14,9 @@
     {% endif -%}
   {% endset %}
   {{ return(probe_sql.define_metric('ndcg', k, share, ungraded=share_without_sorting,
-    parameters={'gain': (gain, 'linear'), 'discount': (discount, 'log'), 'ideal': (ideal, 'judged')},
-    needs=['ideal_position'] if ideal == 'judged' else [], max_grade=1000 if gain == 'exp' else none)) }}
+    parameters=dict(terms.parameters, ideal=(ideal, 'judged')),
+    needs=['ideal_position'] if ideal == 'judged' else [], max_grade=terms.max_grade)) }}
 {% endmacro %}
-
-{% macro discount_at(position, discount) -%}
-  {% if discount == 'log' %}{{ probe_sql.log2(position + 1 if position is integer else position ~ ' + 1') }}
-  {%- else %}CASE WHEN {{ position }} < 2 THEN 1 ELSE {{ probe_sql.log2(position) }} END
-  {%- endif %}
-{%- endmacro %}
-
-{% macro discounted_gain(worth, position, k, discount) -%}
-  SUM(CASE WHEN h.grade > 0 AND {{ probe_sql.within(k, position) }} THEN {{ worth }} / {{ probe_sql.discount_at(position, discount) }} END)
-{%- endmacro %}
 
 {# Where every grade is 0 or 1, the best order needs no sort: its first positions are the relevant ones. #}
 {% macro gain_of_first(k, discount) -%}

@@ -30,6 +30,7 @@
       'matched_queries': has_truth and guarded,
       'nothing_hit': nothing_hit,
       'flat_scores': is_list and job.lists.orders == ['score'] and not job.options.ties and job.sources | rejectattr('is_trec') | list,
+      'empty_lists': is_list and probe_sql.doubts_empty_lists(job),
       'shared_queries': has_truth and job.key.run and job.lists.queries == 'judged',
     }),
     'counts': probe_sql.those({

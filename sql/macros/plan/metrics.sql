@@ -35,8 +35,8 @@
 {# A metric as this job computes it. Nothing here depends on the other metrics. #}
 {% macro fitted(job, metric, number, obstacles) %}
   {% set traits = {
-    'whole_lists': metric.over in ('shown', 'catalogue') or metric.get('missing') == 'best',
-    'all_shown': metric.over in ('shown', 'catalogue'),
+    'whole_lists': metric.over in ('shown', 'catalogue') or metric.get('of_list') or metric.get('missing') == 'best',
+    'all_shown': metric.over in ('shown', 'catalogue') or metric.get('of_list'),
     'every_rank': metric.get('refuses_misses'),
     'own_relevance': metric.get('min_grade') is not none,
     'size': metric.over == 'catalogue',
@@ -51,7 +51,7 @@
     {% do fitted.update(
       obstacles=obstacles,
       needs=probe_sql.needs_over(metric.over) | reject('in', obstacles) | list if metric.needs is none else metric.needs,
-      leaves_out='> 0' if metric.over == 'shown' and metric.denominator else none) %}
+      leaves_out='> 0' if metric.over == 'shown' and metric.denominator or 'denominator' in metric.of_list else none) %}
     {% if metric.ungraded and probe_sql.is_ungraded(job) %}
       {% do fitted.update(numerator=metric.ungraded, needs=fitted.needs | reject('eq', 'ideal_position' if metric.needs else '') | list) %}
     {% endif %}

@@ -64,15 +64,23 @@
     columns      of `hits` and `shown`
     unclicked    whether a log's unclicked rows are judgments
     list_length  whether a list's last position is read
+    sizes        the cutoffs within which a list's items are counted
+    emptiness    the names of the metrics that ask whether a list is empty
     depth, shown_depth   the deepest position that is looked at; none for all
     views        the steps that score the queries
 #}
 {% macro plan_needs(job) %}
   {% set on_lists = ['hit_number', 'relevant_count'] if job.over.predictions and job.shape == 'rankings' else [] %}
   {% set columns = job.aggregates | map(attribute='needs') | sum(start=on_lists) | unique | list %}
-  {% set cutoffs = job.metrics | map(attribute='k') | list %}
+  {% set cutoffs, sizes, emptiness = [], [], [] %}
+  {% for metric in job.metrics %}
+    {% set facts = metric.get('of_list', {}).values() | list %}
+    {% do cutoffs.append(metric.k) if not probe_sql.is_of_lists_alone(metric) %}
+    {% do sizes.append(metric.k) if 'size' in facts and metric.k not in sizes %}
+    {% do emptiness.append(metric.name) if 'emptiness' in facts %}
+  {% endfor %}
   {% set shown_cutoffs = (job.over.shown + job.over.catalogue) | map(attribute='k') | list %}
-  {% set depth = none if job.over.predictions or none in cutoffs else cutoffs | max %}
+  {% set depth = none if job.over.predictions or none in cutoffs or not cutoffs else cutoffs | max %}
   {% set shown_depth = none if none in shown_cutoffs or not shown_cutoffs else shown_cutoffs | max %}
   {% set with_unclicked = [] %}
   {% for metric in job.aggregates if probe_sql.needs_unclicked(metric, job.options.min_grade) %}{% do with_unclicked.append(metric) %}{% endfor %}
@@ -80,7 +88,9 @@
   {{ return({
     'columns': columns,
     'unclicked': unclicked,
-    'list_length': 'last_position' in columns or on_lists | length > 0,
+    'list_length': 'last_position' in columns or on_lists | length > 0 or (sizes | length > 0 and probe_sql.is_sorted(job)),
+    'sizes': sizes,
+    'emptiness': emptiness,
     'depth': depth,
     'shown': shown_cutoffs | length > 0,
     'shown_depth': shown_depth,
@@ -88,6 +98,12 @@
     'every_rank': job.aggregates | selectattr('refuses_misses') | map(attribute='name') | list,
     'views': probe_sql.plan_views(job, {'hits': depth, 'shown': shown_depth}, unclicked),
   }) }}
+{% endmacro %}
+
+{# It reads no judgment. #}
+{% macro is_of_lists_alone(metric) %}
+  {% set of_list = metric.get('of_list', {}) %}
+  {{ return('numerator' in of_list and ('denominator' in of_list or not metric.denominator)) }}
 {% endmacro %}
 
 {% macro needs_unclicked(metric, min_grade) %}

@@ -91,4 +91,4 @@
   "unknown": "unknown",
 }) }}{% endmacro %}
 
-{% macro built_in_metrics() %}{{ return(['amri', 'avg_popularity', 'bpref', 'composite', 'coverage', 'diversity', 'err', 'f1', 'fresh_mrr', 'geometric_mean_rank', 'hit_rate', 'judged', 'map', 'mean_rank', 'mrr', 'ndcg', 'novelty', 'precision', 'probe', 'r_precision', 'rbp', 'recall', 'soft_hit_rate', 'soft_mrr']) }}{% endmacro %}
+{% macro built_in_metrics() %}{{ return(['amri', 'avg_popularity', 'bpref', 'composite', 'coverage', 'ctr', 'dcg', 'diversity', 'err', 'f1', 'fresh_mrr', 'gain', 'geometric_mean_rank', 'hit_rate', 'judged', 'map', 'mean_rank', 'mrr', 'ndcg', 'novelty', 'precision', 'probe', 'r_precision', 'rbp', 'recall', 'soft_hit_rate', 'soft_mrr', 'zero_results']) }}{% endmacro %}

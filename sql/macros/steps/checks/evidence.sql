@@ -36,6 +36,9 @@
   {% endfor %}
     {{ probe_sql.carry('s', probe_sql.those({'shown_items': job.truth, 'tied_items': job.lists.sorted})) }}
     {{ probe_sql.carry('l', probe_sql.those({'is_flat': 'flat_scores' in job.audit.guards, 'top_grade': probe_sql.limits_logged_grades(job)})) }}
+  {% if 'empty_lists' in job.audit.guards %}
+    {{ probe_sql.is_logged_empty(job) }} AS is_empty,
+  {% endif %}
     {{ 'COALESCE(l.listed, 0)' if job.truth else 1 }} AS listed, l.problem AS list_problem,
 {% endmacro %}
 
@@ -44,7 +47,7 @@
   {% set looks_up = job.audit.looked_up_in %}
     {{ probe_sql.carry('a', probe_sql.those({
       'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
-      'is_flat': 'flat_scores' in job.audit.guards,
+      'is_flat': 'flat_scores' in job.audit.guards, 'is_empty': 'empty_lists' in job.audit.guards,
     })) }}
   {% for name in job.key.buckets[:1] %}
     CASE WHEN ROW_NUMBER() OVER ({{ probe_sql.partition_by('a', job.key.list) }} ORDER BY COALESCE(a.{{ name }}, -1) DESC) = 1 THEN 1 ELSE 0 END AS is_first,
@@ -104,6 +107,7 @@
     'unlisted_scored_0': ('COUNT', 'CASE WHEN q.listed = 0 AND q.counted = 1 THEN 1 END') if 'unlisted_scored_0' in counts,
     'unlisted_left_out': ('COUNT', 'CASE WHEN q.listed = 0 AND q.counted = 0 THEN 1 END') if 'unlisted_left_out' in counts,
     'flat_lists': ('SUM', listed ~ ' * COALESCE(q.is_flat, 0)') if 'flat_scores' in guards,
+    'empty_lists': ('SUM', 'q.is_empty') if 'empty_lists' in guards,
     'matched_queries': ('SUM', 'q.listed * q.is_judged') if matches,
     'unjudged_query': ('MIN', 'CASE WHEN q.is_judged = 0 THEN q.query_id END') if matches,
     'unlisted_query': ('MIN', 'CASE WHEN q.listed = 0 THEN q.query_id END') if matches,

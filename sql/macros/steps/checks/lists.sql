@@ -18,6 +18,9 @@
     {% elif job.needs.list_length and not lists.sorted %}
     MAX(r.position) AS position,
     {% endif %}
+    {% for name, count in probe_sql.list_counts(job).items() %}
+    {{ count }} AS {{ name }},
+    {% endfor %}
     {% if probe_sql.limits_logged_grades(job) %}
     MAX(r.grade) AS top_grade,
     {% endif %}
@@ -28,7 +31,7 @@
     CASE WHEN COUNT(r.score) > 1 AND MIN(r.score) = MAX(r.score) THEN 1 ELSE 0 END AS is_flat,
     {% endif %}
     {% if lists.has_ranks %}
-    CASE WHEN {{ probe_sql.spell('repeats_position', 'r.position') }} THEN 1 ELSE 0 END AS repeats_position,
+    CASE WHEN {{ probe_sql.spell('repeats_position', 'r.position') or 'COUNT(r.position) <> ' ~ probe_sql.spell('positions_in_block', 'r.position') }} THEN 1 ELSE 0 END AS repeats_position,
     {% endif %}
     {% set problem = 'r.problem' if groups_by_problem else probe_sql.spell('rare_min', 'r.problem') %}
     {% if probe_sql.numbered_beside(job, job.sources, 'item') %}COALESCE({{ problem }}, {{ probe_sql.padded_list(job) }}){% else %}{{ problem }}{% endif %} AS problem

@@ -65,6 +65,9 @@
           THEN {{ probe_sql.message('in {' ~ probe_sql.bigint('SUM(t.flat_lists) ' ~ of_run) ~ '} lists' ~ (' of run {t.run}' if 'run' in job.key.run)
             ~ ' every item has the same score, so their ids would decide the order. Check -c score=, or add --ties pessimistic.') }}
     {% endif %}
+    {% if 'empty_lists' in guards %}
+        {{ probe_sql.when_no_list_is_empty(job, of_source) }}
+    {% endif %}
     {% if 'shared_queries' in guards %}
         WHEN MAX(t.is_shared) OVER () = 0 AND ({{ probe_sql.runs_differ(job, 't.', '', 'OVER ()') }})
           THEN {{ probe_sql.message('no two runs share a query (one has "{MIN(t.listed_query) OVER ()}", another "{MAX(t.listed_query) OVER ()}"), '

@@ -18,7 +18,7 @@
   {% set emptied = columns | select('in', of_item) | list %}
   {% set kept = columns | reject('in', emptied) | list %}
   {% set stays = 'r.is_removed = 0' ~ (' AND r.is_dropped = 0' if drops else '') %}
-  {% set has_logged_item = is_list and (drops or not job.truth) %}
+  {% set has_logged_item = is_list and (drops or not job.truth or probe_sql.doubts_empty_lists(job)) %}
   {% call probe_sql.step(job, name, 'The same, with the items that a filter removes left empty.',
     columns + probe_sql.those({'logged_item': has_logged_item}), probe_sql.scan_as(job.sources)) %}
   SELECT

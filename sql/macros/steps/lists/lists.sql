@@ -3,7 +3,8 @@
   {% set keys, properties = job.key.list, job.key.properties %}
   {% set has_length = job.needs.list_length and not job.lists.sorted %}
   {% set has_floor = job.lists.has_floor %}
-  {% set columns = keys + properties + job.key.period + probe_sql.those({'last_position': has_length, 'score_floor': has_floor}) %}
+  {% set counts = probe_sql.list_counts(job) %}
+  {% set columns = keys + properties + job.key.period + counts | list + probe_sql.those({'last_position': has_length, 'score_floor': has_floor}) %}
   {% set facts %}
     {% for name in properties %}
     MIN(r.{{ name }}) AS {{ name }},
@@ -14,6 +15,9 @@
     {% if has_length %}
     MAX(r.position) AS last_position,
     {% endif %}
+    {% for name, count in counts.items() %}
+    {{ 'SUM(r.' ~ name ~ ')' if job.checks else count }} AS {{ name }},
+    {% endfor %}
     {% if has_floor %}
     MIN(r.score_floor) AS score_floor,
     {% endif %}

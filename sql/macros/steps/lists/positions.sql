@@ -93,6 +93,9 @@
   {% call probe_sql.step(job, 'list_lengths', 'The last position of each list.') %}
   SELECT
     {{ probe_sql.carry('r', list) }}
+    {% for k in job.needs.sizes %}
+    {{ probe_sql.sorted_size(job, k) }} AS {{ probe_sql.size_name(k) }},
+    {% endfor %}
     {% if keeps_gaps %}COALESCE(MAX(r.position), COUNT(DISTINCT r.item_id)){% else %}COUNT(DISTINCT r.item_id){% endif %} AS last_position
   FROM ranking_rows AS r
   GROUP BY {{ probe_sql.columns_of('r', list) }}

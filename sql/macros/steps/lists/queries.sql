@@ -3,7 +3,8 @@
   {% set columns -%}
     {{ probe_sql.list_beside(job) }}
     {{- probe_sql.carry('s', job.key.buckets + probe_sql.those({'relevant_items': job.lists.only_relevant})) }}
-    {%- for view in job.needs.views %}{{ probe_sql.carry(probe_sql.alias_of(view), probe_sql.part_names(view.metrics)) }}{% endfor %}
+    {%- for view in job.needs.views %}{{ probe_sql.carry(probe_sql.alias_of(view), probe_sql.part_names(view.metrics, with_lists=false)) }}{% endfor %}
+    {{- probe_sql.list_parts(job) }}
   {%- endset %}
   {% call probe_sql.step(job, 'answers', "Each list, beside its query's score.") %}
   SELECT {{ columns.strip().rstrip(',') }}{{ probe_sql.evidence(probe_sql.answer_evidence(job)) if job.checks }}
@@ -12,6 +13,9 @@
       {% set alias = probe_sql.alias_of(view) %}
   LEFT JOIN {{ probe_sql.scores_step(view) }} AS {{ alias }} ON {{ probe_sql.same(alias, 's' if view.over == 'hits' else 'l', job.key.list + job.key.buckets) }}
     {% endfor %}
+    {% if job.needs.sizes and job.lists.sorted %}
+  LEFT JOIN list_lengths AS n ON {{ probe_sql.same('n', 'l', job.key.list) }}
+    {% endif %}
   {% endcall %}
 {% endmacro %}
 

@@ -1,18 +1,18 @@
 {# The metrics' own SQL, as columns. #}
 {% macro metric_aggregates(metrics) %}
-  {% for metric in metrics %}
+  {% for metric in metrics if not probe_sql.is_of_lists_alone(metric) %}
     -- {{ metric.name.split() | join(' ') }}
-    {% for part in ['numerator', 'denominator'] if metric[part] %}
+    {% for part in ['numerator', 'denominator'] if metric[part] and part not in metric.of_list %}
     {{ probe_sql.verbatim(metric[part]) }} AS {{ part }}_{{ metric.no }},
     {% endfor %}
   {% endfor %}
 {% endmacro %}
 
-{# The names of those columns. #}
-{% macro part_names(metrics) %}
+{# The names of those columns, and from `answers` on of the parts that are facts of the list. #}
+{% macro part_names(metrics, with_lists=true) %}
   {% set names = [] %}
   {% for metric in metrics %}
-    {% for part in ['numerator', 'denominator'] if metric[part] %}{% do names.append(part ~ '_' ~ metric.no) %}{% endfor %}
+    {% for part in ['numerator', 'denominator'] if metric[part] and (with_lists or part not in metric.of_list) %}{% do names.append(part ~ '_' ~ metric.no) %}{% endfor %}
   {% endfor %}
   {{ return(names) }}
 {% endmacro %}
