@@ -23,6 +23,7 @@ from probe_sql.sources.opening import TABLE_NAME
 
 ROWS_A_STATEMENT = 2000
 LENGTHS = {"hour": timedelta(hours=1), "day": timedelta(1), "week": timedelta(7)}
+Counts = Counter[tuple[str, int]]  # by run and period
 
 
 class Part(NamedTuple):
@@ -87,7 +88,7 @@ class History:
         if self.periods:
             first = min(self.periods) if last is None else last - lookback
             rows = self.engine.fetch(self.macros.stored_rows(self.table, first))[1]
-            kept = purged([Part(*row) for row in rows], parts, "until" in options)
+            kept = purged([Part(*row) for row in rows], parts, "until" in options, planned.job)
             parts = [part for part in parts if part.period_no >= first or last is None]
             rewritten = {part.period_no for part in parts}
             lost = {part[:2] for part in kept}
@@ -148,33 +149,47 @@ class History:
         self.settings = settings if rows else self.settings
 
 
-def purged(stored: list[Part], scanned: list[Part], has_end: bool) -> list[Part]:
+def purged(
+    stored: list[Part], scanned: list[Part], has_end: bool, job: Mapping[str, Any]
+) -> list[Part]:
     """The stored parts that the logs can no longer give, judged for each run's period."""
+    of_clicks = {metric["name"] for metric in job["metrics"] if not metric.get("ignores_truth")}
 
-    def sums(parts: list[Part], field: str) -> Counter[tuple[str, int]]:
-        totals: Counter[tuple[str, int]] = Counter()
+    def sums(parts: list[Part]) -> tuple[Counts, Counts, Counts]:
+        """The queries; and how many parts have a click, and a query with results."""
+        of_metric: Counter[tuple[str, int, str]] = Counter()
+        lists: Counts = Counter()
+        credit: Counts = Counter()
+        answered: Counts = Counter()
         for part in parts:
-            totals[part.run, part.period_no] += abs(getattr(part, field))
-        return totals
+            key = part.run, part.period_no
+            of_metric[*key, part.metric] += part.n
+            lists[key] = max(lists[key], of_metric[*key, part.metric])
+            if part.metric in of_clicks:
+                credit[key] += part.numerator != 0
+            if part.metric in job["needs"]["emptiness"]:
+                answered[key] += not math.isclose(part.numerator, part.denominator)
+        return lists, credit, answered
 
-    lists, stored_lists = sums(scanned, "n"), sums(stored, "n")
-    credit, stored_credit = sums(scanned, "numerator"), sums(stored, "numerator")
+    lists, credit, answered = sums(scanned)
+    stored_lists, stored_credit, stored_answered = sums(stored)
     spans: dict[str, list[float]] = {
         run: [n for other, n in lists if other == run] or [math.inf] for run, _ in stored_lists
     }
-    lost = {
-        (run, number)
-        for run, number in stored_lists
-        # Fewer lists at an edge of what was scanned; or the same lists, and no click left.
-        if (
-            lists[run, number] < stored_lists[run, number]
-            and (number <= min(spans[run]) or (has_end and number >= max(spans[run])))
+
+    def is_lost(run: str, number: int) -> bool:
+        key = run, number
+        is_at_edge = number <= min(spans[run]) or (has_end and number >= max(spans[run]))
+        # A metric such as ctr counts none of the requests whose lists are gone.
+        has_the_same_queries = key in lists and lists[key] in (0, stored_lists[key])
+        is_emptied = (
+            stored_credit[key] > 0 == credit[key] or stored_answered[key] > 0 == answered[key]
         )
-        or (
-            lists[run, number] == stored_lists[run, number]
-            and stored_credit[run, number] > 0 == credit[run, number]
+        return (is_at_edge and lists[key] < stored_lists[key]) or (
+            has_the_same_queries and is_emptied
         )
-    }
+
+    lost = {key for key in stored_lists if is_lost(*key)}
     return [part for part in stored if part[:2] in lost]
 
 

@@ -61,6 +61,7 @@ CORRECTIONS: dict[str, dict[str, object]] = {
         "clickhouse": "bitCount(groupBitOr(bitShiftLeft(toUInt64(1), bitAnd({0}, 63))))",
         "snowflake redshift": "COUNT(DISTINCT {0})",
     },
+    # Empty where it is enough to compare the rows with `positions_in_block`.
     "repeats_position": {
         "*": "",
         "snowflake": "SUM(BITSHIFTLEFT(CAST(1 AS BIGINT), (BITAND({0}, 31)))) "

@@ -1,8 +1,9 @@
 {# Discounted cumulative gain: the sum of the grades in the top k, each worth less the lower it is. #}
 {% macro dcg(k=none, gain='linear', discount='log') %}
   {% set terms = probe_sql.gain_terms('dcg', gain, discount) %}
+  {# The limit keeps within a double the squares that an interval needs. #}
   {{ return(probe_sql.define_metric('dcg', k, probe_sql.discounted_gain(terms.worth, 'h.position', k, discount),
-    parameters=terms.parameters, needs=[], max_grade=terms.max_grade, bounded=false)) }}
+    parameters=terms.parameters, needs=[], max_grade=100 if gain == 'exp' else none, bounded=false)) }}
 {% endmacro %}
 
 {# What `gain` and `discount` come to, here and in ndcg. #}
@@ -11,7 +12,6 @@
   {% do probe_sql.check_choice(metric ~ ': discount', discount, ['log', 'clipped']) %}
   {{ return({
     'worth': '(POWER(2, h.grade) - 1)' if gain == 'exp' else 'h.grade',
-    'max_grade': 1000 if gain == 'exp' else none,
     'parameters': {'gain': (gain, 'linear'), 'discount': (discount, 'log')},
   }) }}
 {% endmacro %}

@@ -15,7 +15,7 @@
   {% endset %}
   {{ return(probe_sql.define_metric('ndcg', k, share, ungraded=share_without_sorting,
     parameters=dict(terms.parameters, ideal=(ideal, 'judged')),
-    needs=['ideal_position'] if ideal == 'judged' else [], max_grade=terms.max_grade)) }}
+    needs=['ideal_position'] if ideal == 'judged' else [], max_grade=1000 if gain == 'exp' else none)) }}
 {% endmacro %}
 
 {# Where every grade is 0 or 1, the best order needs no sort: its first positions are the relevant ones. #}

@@ -52,6 +52,7 @@
       obstacles=obstacles,
       needs=probe_sql.needs_over(metric.over) | reject('in', obstacles) | list if metric.needs is none else metric.needs,
       leaves_out='> 0' if metric.over == 'shown' and metric.denominator or 'denominator' in metric.of_list else none) %}
+    {% do fitted.update(ignores_truth=probe_sql.is_of_lists_alone(metric) or metric.over == 'shown' and not fitted.needs | select('in', ['grade', 'nearness']) | list) %}
     {% if metric.ungraded and probe_sql.is_ungraded(job) %}
       {% do fitted.update(numerator=metric.ungraded, needs=fitted.needs | reject('eq', 'ideal_position' if metric.needs else '') | list) %}
     {% endif %}

@@ -114,5 +114,5 @@ WHERE o.shared = 0 AND o.first_item IS NOT NULL AND j.first_item IS NOT NULL
   {{ return([
     'Nothing is checked. This assumes that every row is whole and can be read as it stands, that ranks start at ' ~ job.options.first_rank ~ ',',
     rows ~ (', and that the sources spell their ids alike.' if probe_sql.tables_read(job)[1:] else '.'),
-  ]) }}
+  ] + probe_sql.those({'It also assumes that the searches with no results are in the input.': job.needs.emptiness})) }}
 {% endmacro %}

@@ -24,8 +24,11 @@
 
 {% macro size_name(k) %}items_shown{% if k %}_{{ k }}{% endif %}{% endmacro %}
 
-{% macro position_within(k) -%}
-  {% if k %}CASE WHEN r.position <= {{ k }} THEN r.position END{% else %}r.position{% endif %}
+{# A column of a row r that shows an item within k. Nearest-neighbour libraries pad their arrays with -1, which is none. #}
+{% macro if_shown(job, column, k=none) -%}
+  {%- set is_padded = job.sources | selectattr('element', 'defined') | list -%}
+  {%- set conditions = probe_sql.those({'r.position <= ' ~ k: k, 'r.item_id <> ' ~ (-1 if 'item' in job.key.integer else "'-1'"): is_padded}) -%}
+  {% if conditions %}CASE WHEN {{ conditions | join(' AND ') }} THEN r.{{ column }} END{% else %}r.{{ column }}{% endif %}
 {%- endmacro %}
 
 {#
@@ -35,16 +38,17 @@
 {% macro list_counts(job) %}
   {% set counts = {} %}
   {% for k in job.needs.sizes if not job.lists.sorted %}
-    {% set position = probe_sql.position_within(k) %}
+    {% set position = probe_sql.if_shown(job, 'position', k) %}
     {% do counts.update({probe_sql.size_name(k): probe_sql.spell('positions_in_block', position) if job.checks else 'COUNT(DISTINCT ' ~ position ~ ')'}) %}
   {% endfor %}
-  {% if job.needs.emptiness %}{% do counts.update(item_rows='COUNT(r.item_id)') %}{% endif %}
+  {% if job.needs.emptiness %}{% do counts.update(item_rows='COUNT(' ~ probe_sql.if_shown(job, 'item_id') ~ ')') %}{% endif %}
   {% if probe_sql.doubts_empty_lists(job) and job.conditions.removes_items %}{% do counts.update(logged_rows='COUNT(r.logged_item)') %}{% endif %}
   {{ return(counts) }}
 {% endmacro %}
 
 {# An aggregate for `list_lengths`. A sort places each item once; beside it, a run of ranks keeps its own positions. #}
 {% macro sorted_size(job, k) -%}
-  {%- set size = probe_sql.smaller(k, 'COUNT(DISTINCT r.item_id)') if k else 'COUNT(DISTINCT r.item_id)' -%}
-  {% if job.lists.keeps_gaps %}CASE WHEN COUNT(r.position) > 0 THEN COUNT(DISTINCT {{ probe_sql.position_within(k) }}) ELSE {{ size }} END{% else %}{{ size }}{% endif %}
+  {%- set items %}COUNT(DISTINCT {{ probe_sql.if_shown(job, 'item_id') }}){% endset -%}
+  {%- set size = probe_sql.smaller(k, items) if k else items -%}
+  {% if job.lists.keeps_gaps %}CASE WHEN COUNT(r.position) > 0 THEN COUNT(DISTINCT {{ probe_sql.if_shown(job, 'position', k) }}) ELSE {{ size }} END{% else %}{{ size }}{% endif %}
 {%- endmacro %}

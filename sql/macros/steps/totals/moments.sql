@@ -11,8 +11,9 @@
     {% set bn, bd = 'q.baseline_numerator' ~ unit.suffix, 'q.baseline_denominator' ~ unit.suffix %}
     {% set gain %}{{ is_sampled }} AND (COALESCE({{ n }}, 0) / NULLIF({{ d }}, 0) - {{ bn }} / NULLIF({{ bd }}, 0)) * {{ unit.sign }}{% endset %}
     {% do products.update(n_bn=(n, bn), n_bd=(n, bd), d_bn=(d, bn), d_bd=(d, bd)) %}
+    {# An arm's size counts the units that a metric leaves out, such as those that were shown nothing. #}
     {% do counts.update(
-      first_units=is_sampled ~ (' AND q.nth' ~ unit.suffix ~ ' = 1' if probe_sql.compared_keys(job) else ''),
+      first_units='q.n > 0' ~ (' AND q.nth' ~ unit.suffix ~ ' = 1' if probe_sql.compared_keys(job) else ''),
       shared=is_sampled ~ ' AND ' ~ bd ~ ' IS NOT NULL', wins=gain ~ ' > 1e-12', losses=gain ~ ' < -1e-12') %}
   {% endif %}
   {% set sums = {} %}
@@ -49,7 +50,7 @@
       {{ probe_sql.over('q', slices + ['unit'] + within) }} AS baseline_{{ part }}{{ unit.suffix }},
       {% endfor %}
       {% if slices %}
-    ROW_NUMBER() OVER ({{ probe_sql.partition_by('q', job.key.run + ['unit'] + within) }} ORDER BY {{ unit.n }} DESC) AS nth{{ unit.suffix }},
+    ROW_NUMBER() OVER ({{ probe_sql.partition_by('q', job.key.run + ['unit'] + within) }} ORDER BY q.n DESC) AS nth{{ unit.suffix }},
       {% endif %}
     {% endfor %}
   {% endset %}
