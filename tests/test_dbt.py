@@ -68,6 +68,7 @@ def project(tmp_path_factory):
     return Project(tmp_path_factory.mktemp("dbt"))
 
 
+@pytest.mark.xdist_group("dbt")
 @pytest.mark.parametrize(
     "dialect", [name for name in DIALECTS if name not in ("duckdb", "postgres")]
 )
@@ -78,7 +79,9 @@ def test_dbt_renders_what_compile_prints(project, dialect):
     metrics = "[probe_sql.ndcg(k=10), probe_sql.probe(beta=0.5)]"
     sources = "rankings='t', clicks='c', popularity='p'"
     call = f"probe_sql.evaluate({sources}, by='d', {times}, {filters}, metrics={metrics})"
-    variables = f"probe_sql_dialect: {dialect}"
+    # Other --vars would have dbt parse the whole project again.
+    variables = """probe_sql_dialect: "{{ env_var('DIALECT') }}" """
+    project.variables["DIALECT"] = dialect
     printed = project.run(
         "compile", "--quiet", "--inline", f"{{{{ {call} }}}}", "--vars", variables
     )

@@ -6,6 +6,15 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
+# For a JVM that plans many statements and holds little data. With so little inlining, the
+# optimising compiler costs less than it saves.
+JAVA_FOR_TESTS = (
+    "-XX:MaxInlineLevel=5 -XX:FreqInlineSize=100 -XX:InlineSmallCode=600 -XX:LoopOptsCount=5 "
+    "-XX:-DoEscapeAnalysis -XX:MaxJavaStackTraceDepth=30 -XX:ReservedCodeCacheSize=512m "
+    "-XX:+UseSerialGC -Xms3g -Xmn1g -XX:MetaspaceSize=512m "
+    "-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"  # which only Linux has
+)
+
 
 def arrow(table):
     """A test's table with one type for each column."""

@@ -1,5 +1,6 @@
 """fakesnow, made to convert and flatten as Snowflake documents. Run by fakesnow's own Python."""
 
+import gc
 import sys
 
 import uvicorn
@@ -57,4 +58,6 @@ macros.creation_sql = lambda catalog: its_macros(catalog) + MACROS.format(catalo
 # It would answer 500 for a column of these types, and the connector would ask again for ever.
 rowtype.duckdb_to_sf_type |= {"JSON[]": "array", "VARCHAR[]": "array"}
 sys.modules["fakesnow.server"].JSONResponse = response
+gc.freeze()
+gc.set_threshold(50_000)  # a statement's trees are many small objects
 uvicorn.run(app, host="127.0.0.1", port=int(sys.argv[1]))

@@ -6,21 +6,28 @@ from contextlib import contextmanager
 import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
 
-from tests.backends.common import Backend
+from tests.backends.common import JAVA_FOR_TESTS, Backend
 
 # Tiny tables: planning and compiling are all the cost.
-SETTINGS = {
+PLANNING = {
     "spark.sql.shuffle.partitions": 1,
     "spark.sql.adaptive.enabled": False,
     "spark.sql.codegen.wholeStage": False,
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.constraintPropagation.enabled": False,
     "spark.sql.autoBroadcastJoinThreshold": -1,
+}
+SETTINGS = PLANNING | {
+    "spark.sql.ui.explainMode": "simple",
+    "spark.broadcast.compress": False,
+    "spark.shuffle.compress": False,
+    "spark.shuffle.checksum.enabled": False,
+    "spark.buffer.pageSize": "64k",
     "spark.ui.enabled": False,
     "spark.ui.showConsoleProgress": False,
     "spark.log.level": "OFF",
-    "spark.driver.memory": "2g",
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    "spark.driver.memory": "3g",
+    "spark.driver.extraJavaOptions": JAVA_FOR_TESTS,
 }
 
 
@@ -37,6 +44,16 @@ class Spark(Backend):
 
     def create_schema(self, name):
         self.session.sql(f"CREATE SCHEMA {name}")
+
+    @contextmanager
+    def planning_by_default(self):
+        for name in PLANNING:
+            self.session.conf.unset(name)
+        try:
+            yield
+        finally:
+            for name, value in PLANNING.items():
+                self.session.conf.set(name, value)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 import trino
 from sqlglot import exp
 
-from tests.backends.common import Backend, eventually, free_port, rows_of, running
+from tests.backends.common import JAVA_FOR_TESTS, Backend, eventually, free_port, rows_of, running
 
 TYPES = {
     "int64": "bigint",
@@ -74,7 +74,7 @@ class Trino(Backend):
 
 
 @contextmanager
-def start(folder, settings=FOR_TESTS, java="-Xmx3g -XX:TieredStopAtLevel=1", **catalogues):
+def start(folder, settings=FOR_TESTS, java=f"-Xmx3g {JAVA_FOR_TESTS}", **catalogues):
     """Each further catalogue has the name of its plugin, and its settings."""
     home, port = Path(os.environ["TRINO_HOME"]), free_port()
     (folder / "etc/catalog").mkdir(parents=True)
@@ -83,9 +83,7 @@ def start(folder, settings=FOR_TESTS, java="-Xmx3g -XX:TieredStopAtLevel=1", **c
     for name, more in ({"memory": ""} | catalogues).items():
         (folder / f"etc/catalog/{name}.properties").write_text(f"connector.name={name}\n{more}")
         (folder / "plugin" / name).symlink_to(home / "plugin" / name)
-    java = (
-        f"java {java} -XX:+UseG1GC -Djdk.attach.allowAttachSelf=true -XX:ReservedCodeCacheSize=512m"
-    )
+    java = f"java {java} -Djdk.attach.allowAttachSelf=true -XX:ReservedCodeCacheSize=512m"
     server = "-Dconfig=etc/config.properties", "io.trino.server.TrinoServer"
     with running([*java.split(), "-cp", f"{home}/lib/*", *server], folder / "log", cwd=folder):
         backend = Trino(port)
