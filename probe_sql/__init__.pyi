@@ -16,6 +16,7 @@ def evaluate(
     rankings: Any = None,
     relevance: Any = None,
     clicks: Any = None,
+    requests: Any = None,
     ranks: Any = None,
     scores: Any = None,
     train: Any = None,
@@ -43,7 +44,8 @@ def evaluate(
     last: int | None = None,
     sample: float | None = None,
     seed: int | None = None,
-    queries: Literal['judged', 'served', 'common', 'relevant'] | None = None,
+    queries: Literal['judged', 'served', 'common', 'relevant', 'listed'] | None = None,
+    within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
     renumber: bool | None = None,
@@ -76,6 +78,7 @@ def evaluate(
         rankings: Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.
         relevance: Judgments: query, item, optional grade. Every judged query counts.
         clicks: Clicks: query, item, optional grade. Every served list counts.
+        requests: One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.
         ranks: One row per prediction, with the rank of its true answer.
         scores: A score for each candidate of each prediction: head, relation, tail, side, candidate, score.
         train: A knowledge graph's training triples, for PROBE.
@@ -103,7 +106,8 @@ def evaluate(
         last: Keep each run's latest N lists.
         sample: Keep this share of the queries, the same for every run.
         seed: Of what is chosen at random. Default: 0.
-        queries: Which queries count. Default: judged with `relevance`, else served.
+        queries: Which queries count. Default: judged with `relevance`, else served. With `requests`, listed leaves out those with no list.
+        within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
         renumber: Close the gaps between positions.
@@ -138,6 +142,7 @@ def compile(
     rankings: Any = None,
     relevance: Any = None,
     clicks: Any = None,
+    requests: Any = None,
     ranks: Any = None,
     scores: Any = None,
     train: Any = None,
@@ -165,7 +170,8 @@ def compile(
     last: int | None = None,
     sample: float | None = None,
     seed: int | None = None,
-    queries: Literal['judged', 'served', 'common', 'relevant'] | None = None,
+    queries: Literal['judged', 'served', 'common', 'relevant', 'listed'] | None = None,
+    within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
     renumber: bool | None = None,
@@ -197,6 +203,7 @@ def compile(
         rankings: Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.
         relevance: Judgments: query, item, optional grade. Every judged query counts.
         clicks: Clicks: query, item, optional grade. Every served list counts.
+        requests: One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.
         ranks: One row per prediction, with the rank of its true answer.
         scores: A score for each candidate of each prediction: head, relation, tail, side, candidate, score.
         train: A knowledge graph's training triples, for PROBE.
@@ -224,7 +231,8 @@ def compile(
         last: Keep each run's latest N lists.
         sample: Keep this share of the queries, the same for every run.
         seed: Of what is chosen at random. Default: 0.
-        queries: Which queries count. Default: judged with `relevance`, else served.
+        queries: Which queries count. Default: judged with `relevance`, else served. With `requests`, listed leaves out those with no list.
+        within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
         renumber: Close the gaps between positions.
@@ -256,6 +264,7 @@ def compare(
     rankings: Any = None,
     relevance: Any = None,
     clicks: Any = None,
+    requests: Any = None,
     ranks: Any = None,
     scores: Any = None,
     train: Any = None,
@@ -283,7 +292,8 @@ def compare(
     last: int | None = None,
     sample: float | None = None,
     seed: int | None = None,
-    queries: Literal['judged', 'served', 'common', 'relevant'] | None = None,
+    queries: Literal['judged', 'served', 'common', 'relevant', 'listed'] | None = None,
+    within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
     renumber: bool | None = None,
@@ -313,6 +323,7 @@ def compare(
         rankings: Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.
         relevance: Judgments: query, item, optional grade. Every judged query counts.
         clicks: Clicks: query, item, optional grade. Every served list counts.
+        requests: One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.
         ranks: One row per prediction, with the rank of its true answer.
         scores: A score for each candidate of each prediction: head, relation, tail, side, candidate, score.
         train: A knowledge graph's training triples, for PROBE.
@@ -340,7 +351,8 @@ def compare(
         last: Keep each run's latest N lists.
         sample: Keep this share of the queries, the same for every run.
         seed: Of what is chosen at random. Default: 0.
-        queries: Which queries count. Default: judged with `relevance`, else served.
+        queries: Which queries count. Default: judged with `relevance`, else served. With `requests`, listed leaves out those with no list.
+        within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
         renumber: Close the gaps between positions.
@@ -370,6 +382,7 @@ def monitor(
     rankings: Any = None,
     relevance: Any = None,
     clicks: Any = None,
+    requests: Any = None,
     ranks: Any = None,
     scores: Any = None,
     train: Any = None,
@@ -397,7 +410,8 @@ def monitor(
     last: int | None = None,
     sample: float | None = None,
     seed: int | None = None,
-    queries: Literal['judged', 'served', 'common', 'relevant'] | None = None,
+    queries: Literal['judged', 'served', 'common', 'relevant', 'listed'] | None = None,
+    within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
     renumber: bool | None = None,
@@ -428,6 +442,7 @@ def monitor(
         rankings: Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.
         relevance: Judgments: query, item, optional grade. Every judged query counts.
         clicks: Clicks: query, item, optional grade. Every served list counts.
+        requests: One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.
         ranks: One row per prediction, with the rank of its true answer.
         scores: A score for each candidate of each prediction: head, relation, tail, side, candidate, score.
         train: A knowledge graph's training triples, for PROBE.
@@ -455,7 +470,8 @@ def monitor(
         last: Keep each run's latest N lists.
         sample: Keep this share of the queries, the same for every run.
         seed: Of what is chosen at random. Default: 0.
-        queries: Which queries count. Default: judged with `relevance`, else served.
+        queries: Which queries count. Default: judged with `relevance`, else served. With `requests`, listed leaves out those with no list.
+        within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
         renumber: Close the gaps between positions.
@@ -486,6 +502,7 @@ def consistency(
     rankings: Any = None,
     relevance: Any = None,
     clicks: Any = None,
+    requests: Any = None,
     ranks: Any = None,
     scores: Any = None,
     train: Any = None,
@@ -513,7 +530,8 @@ def consistency(
     last: int | None = None,
     sample: float | None = None,
     seed: int | None = None,
-    queries: Literal['judged', 'served', 'common', 'relevant'] | None = None,
+    queries: Literal['judged', 'served', 'common', 'relevant', 'listed'] | None = None,
+    within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
     renumber: bool | None = None,
@@ -539,6 +557,7 @@ def consistency(
         rankings: Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.
         relevance: Judgments: query, item, optional grade. Every judged query counts.
         clicks: Clicks: query, item, optional grade. Every served list counts.
+        requests: One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.
         ranks: One row per prediction, with the rank of its true answer.
         scores: A score for each candidate of each prediction: head, relation, tail, side, candidate, score.
         train: A knowledge graph's training triples, for PROBE.
@@ -566,7 +585,8 @@ def consistency(
         last: Keep each run's latest N lists.
         sample: Keep this share of the queries, the same for every run.
         seed: Of what is chosen at random. Default: 0.
-        queries: Which queries count. Default: judged with `relevance`, else served.
+        queries: Which queries count. Default: judged with `relevance`, else served. With `requests`, listed leaves out those with no list.
+        within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
         renumber: Close the gaps between positions.
@@ -592,6 +612,7 @@ def gaps(
     rankings: Any = None,
     relevance: Any = None,
     clicks: Any = None,
+    requests: Any = None,
     ranks: Any = None,
     scores: Any = None,
     train: Any = None,
@@ -616,7 +637,8 @@ def gaps(
     last: int | None = None,
     sample: float | None = None,
     seed: int | None = None,
-    queries: Literal['judged', 'served', 'common', 'relevant'] | None = None,
+    queries: Literal['judged', 'served', 'common', 'relevant', 'listed'] | None = None,
+    within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
     renumber: bool | None = None,
@@ -641,6 +663,7 @@ def gaps(
         rankings: Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.
         relevance: Judgments: query, item, optional grade. Every judged query counts.
         clicks: Clicks: query, item, optional grade. Every served list counts.
+        requests: One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.
         ranks: One row per prediction, with the rank of its true answer.
         scores: A score for each candidate of each prediction: head, relation, tail, side, candidate, score.
         train: A knowledge graph's training triples, for PROBE.
@@ -665,7 +688,8 @@ def gaps(
         last: Keep each run's latest N lists.
         sample: Keep this share of the queries, the same for every run.
         seed: Of what is chosen at random. Default: 0.
-        queries: Which queries count. Default: judged with `relevance`, else served.
+        queries: Which queries count. Default: judged with `relevance`, else served. With `requests`, listed leaves out those with no list.
+        within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
         renumber: Close the gaps between positions.
@@ -690,6 +714,7 @@ def report(
     rankings: Any = None,
     relevance: Any = None,
     clicks: Any = None,
+    requests: Any = None,
     ranks: Any = None,
     scores: Any = None,
     train: Any = None,
@@ -717,7 +742,8 @@ def report(
     last: int | None = None,
     sample: float | None = None,
     seed: int | None = None,
-    queries: Literal['judged', 'served', 'common', 'relevant'] | None = None,
+    queries: Literal['judged', 'served', 'common', 'relevant', 'listed'] | None = None,
+    within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
     renumber: bool | None = None,
@@ -750,6 +776,7 @@ def report(
         rankings: Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.
         relevance: Judgments: query, item, optional grade. Every judged query counts.
         clicks: Clicks: query, item, optional grade. Every served list counts.
+        requests: One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.
         ranks: One row per prediction, with the rank of its true answer.
         scores: A score for each candidate of each prediction: head, relation, tail, side, candidate, score.
         train: A knowledge graph's training triples, for PROBE.
@@ -777,7 +804,8 @@ def report(
         last: Keep each run's latest N lists.
         sample: Keep this share of the queries, the same for every run.
         seed: Of what is chosen at random. Default: 0.
-        queries: Which queries count. Default: judged with `relevance`, else served.
+        queries: Which queries count. Default: judged with `relevance`, else served. With `requests`, listed leaves out those with no list.
+        within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
         renumber: Close the gaps between positions.

@@ -73,7 +73,8 @@ class History:
     def update(self, options: Mapping[str, Any]) -> list[str]:
         if "last" in options:
             raise InputError("--last is a sliding window, and cannot be kept with --into.")
-        lookback, last = setting(options, "lookback"), self.resume_from(options)
+        last = self.resume_from(options)
+        lookback = max(setting(options, "lookback"), self.periods_in_window(options))
         # One period more is scanned, so that a list that began in it is not cut in two.
         starts = [] if last is None else [self.start_of(last, lookback + 1).isoformat()]
         since = max([*starts, *listed(options.get("since"))], key=self.seconds, default=None)
@@ -96,6 +97,11 @@ class History:
             parts += [part for part in kept if part.period_no in rewritten]
         self.write(sorted(parts, key=lambda part: part.period_no), settings)
         return fetched.notes
+
+    def periods_in_window(self, options: Mapping[str, Any]) -> int:
+        """Their lists may still get events."""
+        window = self.macros.window_seconds(options["within"]) if "within" in options else 0
+        return math.ceil(timedelta(seconds=window) / LENGTHS.get(options["every"], timedelta(28)))
 
     def seconds(self, moment: Any) -> float:
         return float(

@@ -21,6 +21,7 @@ from probe_sql.sources.tables import Table, Uses
 from probe_sql.transpiling.scopes import UNSEEN, Columns
 from probe_sql.transpiling.transpiler import Transpiler
 
+DESCRIBING = *RUN_SOURCES, "relevance", "requests"  # the sources that --where and --by read
 # What names a column, or a path into one, is no SQL of any dialect's.
 NAME = re.compile(r"(?!(?i:true|false|null)$)[^\W\d]\w*(\[\])?(\.\w+)*|json\(\w+\)\[\][.\w]*")
 
@@ -96,7 +97,7 @@ class Expressions:
     def settings(self, settings: Settings) -> Settings:
         found = dict(settings)
         for name, options in (
-            ("where", (*RUN_SOURCES, "relevance")),
+            ("where", DESCRIBING),
             ("drop_items", ("rankings",)),
         ):
             if name in settings:
@@ -116,8 +117,7 @@ class Expressions:
         return found
 
     def slices(self, slices: Mapping[str, str]) -> dict[str, str]:
-        options = (*RUN_SOURCES, "relevance")
-        return {name: self.value("--by", sql, options, "label") for name, sql in slices.items()}
+        return {name: self.value("--by", sql, DESCRIBING, "label") for name, sql in slices.items()}
 
     def value(self, flag: str, sql: str, options: Sequence[str], use: str = "value") -> str:
         tables = [table for option, table in self.tables if option in options]

@@ -31,7 +31,7 @@ CONSTANT = re.compile(r"(?i)\s*('[^']*'|-?[\d.]+|true|false)\s*")
 class Plan:
     job: Mapping[str, Any]  # as sql/macros/plan/plan.sql describes it
     notes: list[str]
-    roles: dict[str, list[str]]  # of the first run
+    roles: dict[str, list[str]]  # of the first run, and of its requests
 
 
 def plan(select: str, settings: Settings, session: Session, continues: bool = False) -> Plan:
@@ -55,6 +55,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
         settings, typed, slices = own.settings(settings), own.columns(typed), own.slices(slices)
         mapping, _ = session.macros.split_types(typed)
     bindings = bind_sources(select, tables, settings, mapping, session)
+    session.macros.settle_roles(bindings, mapping, "within" in settings)
     session.macros.check_together(bindings, mapping, columns_read(session))
     for found in bindings:
         # A log that is its own table of clicks has no item where there was no click.
@@ -87,7 +88,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
     if sends_rows:
         add_rows(bindings, sources, job, session)
         job = session.macros.plan(select, options, continues)
-    if with_run_of_clicks(sources, bindings, job, session):
+    if not job["credits"] and with_run_of_clicks(sources, bindings, job, session):
         job = session.macros.plan(select, options, continues)
     confirm_guesses(job, bindings, session)
     for found in bindings:  # notes show these, and a command may give them to another job
@@ -99,6 +100,8 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
         for note in (*found.table.notes, found.describe(session.macros.counts_every_row(found)))
     ]
     bound = first.roles if first and first.table.columns else as_written(mapping, session)
+    for requests in (found for found in bindings if found.option == "requests"):
+        bound = bound | requests.roles
     return Plan(job, notes, bound)
 
 

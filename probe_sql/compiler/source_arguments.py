@@ -21,7 +21,7 @@ def bound_source(
 ) -> dict[str, Any]:
     table, engine, macros = binding.table, session.engine, session.macros
     slices = macros.seen_slices(binding, by, list(settings), columns_read(session))
-    where = settings.get("where") if binding.option == "relevance" else table.where
+    where = settings.get("where") if binding.option in ("relevance", "requests") else table.where
     dropped = settings.get("drop_items") if binding.option == "rankings" else None
     reach_into_arrays(binding, session)
     if table.typed:

@@ -49,6 +49,7 @@ SWITCH = Kind(bool, "true or false", "", of_type(bool))
 MOMENT = Kind(
     str | date, "a time such as 2026-03-01, 2026-03-01T09:00:00+01:00 or now", "TIME", is_moment
 )
+DURATION = Kind(str, "a length of time such as 30m or 7d", "LENGTH", of_type(str))
 ZONE = Kind(str, "a time zone such as Europe/Berlin", "ZONE", is_zone)
 PATH = Kind(str | PathLike[str], "a path", "FILE", of_type(str, PathLike))
 # Every source's flag repeats, so that a second one is refused, and not silently preferred.

@@ -6,6 +6,7 @@ After a change, `python -m scripts.generate` writes the copies that dbt and edit
 from probe_sql.options.dialects import DIALECTS
 from probe_sql.options.kinds import (
     COLUMNS,
+    DURATION,
     FIELDS,
     MOMENT,
     NAME,
@@ -40,10 +41,11 @@ LARGEST = 10**15
 TOPICS = {
     "Sources": [
         Option("rankings", SOURCE, JOBS, "Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.", in_macros=True, displaces="ranks scores graph train known side"),
-        Option("relevance", SOURCE, JOBS, "Judgments: query, item, optional grade. Every judged query counts.", in_macros=True, displaces="clicks"),
+        Option("relevance", SOURCE, JOBS, "Judgments: query, item, optional grade. Every judged query counts.", in_macros=True, displaces="clicks within"),
         Option("clicks", SOURCE, JOBS, "Clicks: query, item, optional grade. Every served list counts.", in_macros=True, displaces="relevance"),
-        Option("ranks", SOURCE, JOBS, "One row per prediction, with the rank of its true answer.", in_macros=True, displaces="rankings scores relevance clicks queries"),
-        Option("scores", SOURCE, JOBS, "A score for each candidate of each prediction: head, relation, tail, side, candidate, score.", in_macros=True, displaces="rankings ranks relevance clicks queries"),
+        Option("requests", SOURCE, JOBS, "One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.", in_macros=True),
+        Option("ranks", SOURCE, JOBS, "One row per prediction, with the rank of its true answer.", in_macros=True, displaces="rankings scores relevance clicks requests within queries"),
+        Option("scores", SOURCE, JOBS, "A score for each candidate of each prediction: head, relation, tail, side, candidate, score.", in_macros=True, displaces="rankings ranks relevance clicks requests within queries"),
         Option("train", SOURCE, JOBS, "A knowledge graph's training triples, for PROBE.", in_macros=True, displaces="graph"),
         Option("known", SOURCE, JOBS, "More true triples, left out of the candidates. There may be several.", in_macros=True),
         Option("graph", PLACE, JOBS, "A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of --train and --known.", metavar="DIR", displaces="train known"),
@@ -78,7 +80,8 @@ TOPICS = {
         Option("seed", WHOLE, JOBS, "Of what is chosen at random.", default=0, in_macros=True),
     ],
     "Rules": [
-        Option("queries", TEXT, JOBS, "Which queries count. Default: judged with --relevance, else served.", choices=("judged", "served", "common", "relevant"), in_macros=True),
+        Option("queries", TEXT, JOBS, "Which queries count. Default: judged with --relevance, else served. With --requests, listed leaves out those with no list.", choices=("judged", "served", "common", "relevant", "listed"), in_macros=True),
+        Option("within", DURATION, JOBS, "Credit an event of --clicks that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.", in_macros=True),
         Option("min_grade", NUMBER, JOBS, "The lowest relevant grade. Default: any above 0.", minimum=0, maximum=LARGEST, in_macros=True),
         Option("first_rank", WHOLE, JOBS, "The number of the first position.", default=1, choices=(0, 1), in_macros=True),
         Option("renumber", SWITCH, JOBS, "Close the gaps between positions.", default=False, in_macros=True),

@@ -6,10 +6,16 @@ COUNTS = {
     "lists_left_out": "lists left out, for want of judgments or of a relevant item: {:,}",
     "unlisted_scored_0": "judged queries with no list, scored 0: {:,}",
     "unlisted_left_out": "judged or clicked queries with no list, left out: {:,}",
+    "unanswered": "requests with no list: {:,}",
     "unrated": "rows of the truth with an empty grade, taken as not judged: {:,}",
     "unknown_items": "items shown that --items or --popularity does not describe: {:,}",
     "slices_lacked": "slices of the baseline in which it has no list, so not compared: {:,}",
     "tied_items": "relevant items whose position a tie decided (see --ties): {:,}",
+}
+OF_NO_RUN = {
+    "lists_unrequested": "lists with no request, left out: {:,}",
+    "requests_left_out": "requests with no list, left out: {:,}",
+    "uncredited": "events that found no list within the window: {:,}",
 }
 MAX_PROBE_NOTES = 6
 
@@ -23,6 +29,8 @@ def count_notes(columns: list[str], rows: list[tuple[Any, ...]], hidden: list[st
         for name, wording in COUNTS.items()
         if counts.get(name)
     ]
+    for counts in list(by_run.values())[:1]:
+        notes += [text.format(counts[name]) for name, text in OF_NO_RUN.items() if counts.get(name)]
     if "skipped" in columns:
         at, metric = columns.index("skipped"), columns.index("metric")
         if skipped := sum(row[at] for row in rows if row[metric] == rows[0][metric]):

@@ -38,7 +38,8 @@ OF_A_RUN = ["run", "seed", "unit", "time", "weight"]
 ROLES = {
     "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", *OF_A_RUN],
     "relevance": ["query", "item", "grade", "weight"],
-    "clicks": ["query", "item", "grade", "time", "run"],
+    "clicks": ["query", "item", "grade", "time", "run", "unit"],
+    "requests": ["query", "text", "run", "unit", "time", "weight"],
     "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", *OF_A_RUN],
     "scores": [*TRIPLE, "side", "candidate", "score", *OF_A_RUN],
     "train": TRIPLE,
@@ -50,6 +51,7 @@ REQUIRED = {
     "rankings": ["query", "item"],
     "relevance": ["query", "item"],
     "clicks": ["query", "item"],
+    "requests": ["query"],
     "ranks": ["rank"],
     "train": TRIPLE,
     "known": TRIPLE,

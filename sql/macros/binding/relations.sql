@@ -50,6 +50,7 @@
       tables | rejectattr('option', 'eq', table.option) | list, reads)) if table.columns %}
     {% do bindings.append(found) %}
   {% endfor %}
+  {% do probe_sql.settle_roles(bindings, mapping, options.within) %}
   {% do probe_sql.check_together(bindings, mapping, reads) %}
 
   {% set runs, sources = bindings | selectattr('option', 'in', probe_sql.shapes()) | list, {} %}

@@ -69,9 +69,9 @@
 {% macro skipped_roles(option, select, given) %}
   {{ return(probe_sql.those({
     'grade': option == 'rankings' and ('relevance' in given or 'clicks' in given),
-    'time': not given | select('in', ['since'] if option == 'clicks' else ['since', 'until', 'last', 'every']) | list,
+    'time': not given | select('in', ['since', 'within'] if option == 'clicks' else ['since', 'until', 'last', 'every', 'within']) | list,
     'seed': not given | select('in', ['scores', 'hide', 'seed_column']) | list,
-    'unit': 'ci' not in given and select != 'comparison',
+    'unit': 'within' not in given and (option == 'clicks' or 'ci' not in given and select != 'comparison'),
     'text': select != 'gaps',
   })) }}
 {% endmacro %}
@@ -91,7 +91,8 @@
         {% set ours, theirs = run.roles[role][0], other.roles[role][0] %}
         {{ probe_sql.refuse('The ' ~ role ~ ' would be ' ~ ours ~ ' in ' ~ run.table.label ~ ' but ' ~ theirs ~ ' in ' ~ other.table.label
           ~ ', which may be different things. Say which to join, as in -c ' ~ run.option ~ '.' ~ role ~ '=' ~ ours
-          ~ ' -c ' ~ other.option ~ '.' ~ role ~ '=' ~ theirs ~ '.') }}
+          ~ ' -c ' ~ other.option ~ '.' ~ role ~ '=' ~ theirs ~ '.'
+          ~ (' ' ~ probe_sql.within_advice() if (other.option, role) == ('clicks', 'query'))) }}
       {% endfor %}
     {% endfor %}
   {% endfor %}

@@ -18,6 +18,7 @@
   {% set source = probe_sql.unnest({
     'from': table.sql, 'name': table.name, 'label': table.label, 'seen': table.columns | list,
     'kinds': kinds, 'item_columns': of_items, 'slices': pieces, 'columns': columns,
+    'may_repeat_query': 'query' in found.guessed and found.tiers.get('query', 0) > 0,
   }, found.option, first_rank) %}
   {% if found.array %}
     {% for column in probe_sql.columns_in(source) if not column.get('simple') %}
@@ -42,14 +43,14 @@
   {{ return(columns + source.slices | rejectattr('missing', 'defined') | list) }}
 {% endmacro %}
 
-{# Each slice's column or expression, or {missing: why}. One that the runs lack may be in --relevance. `given` names the options that are set. #}
+{# Each slice's column or expression, or {missing: why}. One that the runs lack may be in --relevance or --requests. `given` names the options that are set. #}
 {% macro seen_slices(found, by, given, reads) %}
   {% set slices = [] %}
   {# With a source of popularity, that slice is no column: it is made of buckets. #}
-  {% for sql in by if found.option in probe_sql.shapes() + ['relevance']
+  {% for sql in by if found.option in probe_sql.shapes() + ['relevance', 'requests']
       and not (sql | lower == 'popularity' and ('popularity' in given or 'train' in given)) %}
     {% set reason = probe_sql.absence(found.table, [sql], '--by', reads) %}
-    {% if reason and 'relevance' not in given %}{{ probe_sql.refuse(reason) }}{% endif %}
+    {% if reason and 'relevance' not in given and 'requests' not in given %}{{ probe_sql.refuse(reason) }}{% endif %}
     {% do slices.append({'missing': reason} if reason else probe_sql.column_named(found.table, sql) or sql) %}
   {% endfor %}
   {{ return(slices) }}

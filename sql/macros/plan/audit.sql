@@ -16,10 +16,15 @@
   }) %}
   {# Under --by popularity a query has a row in each of its buckets, and would be counted as often. #}
   {% set counts_queries = is_list and not job.key.buckets %}
-  {% set nothing_hit = has_truth and guarded and not job.items_match %}
+  {# Events that were credited match their lists by construction. #}
+  {% set has_own_ids = has_truth and 'query' in job.truth.columns %}
+  {% set has_requests, only_listed = is_list and job.requests, job.options.queries == 'listed' %}
+  {% set nothing_hit = has_own_ids and guarded and not job.items_match %}
   {{ return({
     'steps': probe_sql.those({
       'truth_checks': has_truth,
+      'credit_checks': job.credits,
+      'request_checks': has_requests and (job.conditions.of_requests or job.filters.last or job.filters.is_timed and not job.asked.margin),
       'popularity_checks': lookups.popularity,
       'graph_checks': lookups.triples,
       'item_checks': lookups.catalogue,
@@ -27,7 +32,7 @@
     }) if job.checks else [],
     'guards': probe_sql.those({
       'described_items': looked_up_in and guarded,
-      'matched_queries': has_truth and guarded,
+      'matched_queries': has_own_ids and guarded,
       'nothing_hit': nothing_hit,
       'flat_scores': is_list and job.lists.orders == ['score'] and not job.options.ties and job.sources | rejectattr('is_trec') | list,
       'empty_lists': is_list and probe_sql.doubts_empty_lists(job),
@@ -40,6 +45,10 @@
       'lists_left_out': counts_queries and (job.truth or job.lists.only_relevant),
       'unlisted_scored_0': counts_queries and job.truth,
       'unlisted_left_out': counts_queries and job.truth,
+      'unanswered': has_requests and not only_listed,
+      'requests_left_out': has_requests and only_listed,
+      'lists_unrequested': has_requests,
+      'uncredited': is_list and job.credits,
       'unrated': has_truth and 'grade' in job.truth.columns,
       'nothing_hit': nothing_hit,
     }),

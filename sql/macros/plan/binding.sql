@@ -55,7 +55,7 @@
 {% macro unseen_columns(job, option, assumed) %}
   {% set columns, guessed = {}, [] %}
   {% for role in (assumed + probe_sql.role_table()[option]) | unique %}
-    {% set usual = {'query': 'query_id', 'item': 'item_id'}.get(role, role) if role in assumed else none %}
+    {% set usual = {'query': 'query_id', 'item': 'item_id', 'unit': 'user_id'}.get(role, role) if role in assumed else none %}
     {% set sql = probe_sql.mapped(job, option, role, usual) %}
     {% set parts, kind = [], probe_sql.stated_kind(job.types, option, role) %}
     {% for part in probe_sql.listed(sql or none) %}

@@ -2,13 +2,14 @@
   What --where and --drop-items come to. A condition on items must not change which queries count, so it is kept apart.
     sources        for each: `requests`, the conditions of its scan; `of_items`, those that an item must meet; `dropped`
     removes_items  some source has conditions on items, or drops some
+    of_requests    the conditions that are put to --requests, and to nothing else
     of_truth       the conditions on requests that are put to the judgments too
     only_of_truth  those whose columns a run lacks. They pick the judgments, and only the queries that keep one count
     needs_list     a query that a scan left out looks like one that no run answered
     truth_vouches  but the judgments can tell them apart
 #}
 {% macro plan_conditions(job) %}
-  {% set sources, of_queries, of_truth, only_of_truth = [], [], [], [] %}
+  {% set sources, of_queries, of_requests, of_truth, only_of_truth = [], [], [], [], [] %}
   {% for table in job.sources %}
     {% set where = table.where or job.filters.where %}
     {% set found = {'requests': [], 'of_items': [], 'dropped': table.get('drop_items') or job.options.drop_items} %}
@@ -16,6 +17,12 @@
       {% do probe_sql.check_not_on_grade(job, sql, table) %}
       {% if probe_sql.is_about_items(sql, table) %}
         {% do found.of_items.append(sql) %}
+      {% elif job.requests and probe_sql.fits_requests(job, sql) %}
+        {% do of_requests.append(sql) %}
+      {% elif job.requests and probe_sql.fits_truth(job, sql, table) %}
+        {% do only_of_truth.append(sql) %}
+      {% elif job.requests and job.options.queries != 'listed' %}
+        {{ probe_sql.refuse_condition(job, sql) }}
       {% elif probe_sql.keeps_every_query(sql, table) %}
         {% do found.requests.append(sql) %}
       {% elif not probe_sql.fits_truth(job, sql, table) %}
@@ -34,6 +41,7 @@
   {{ return({
     'sources': sources,
     'removes_items': true if job.options.drop_items or sources | selectattr('of_items') | list else false,
+    'of_requests': of_requests | unique(case_sensitive=true) | list,
     'of_truth': (only_of_truth + (of_truth if vouches else [])) | unique(case_sensitive=true) | list,
     'only_of_truth': only_of_truth | unique(case_sensitive=true) | list,
     'needs_list': true if of_queries or of_truth or job.filters.is_timed else false,

@@ -11,7 +11,8 @@
     'is_timed': true if is_timed else false,
     'every': options.every,
     'zone': options.timezone if options.timezone | upper != 'UTC' else none,
-    'reads_time': true if is_timed or options.every else false,
+    'within': probe_sql.window_seconds(options.within) if options.within else none,
+    'reads_time': true if is_timed or options.every or options.within else false,
   }) }}
 {% endmacro %}
 

@@ -2,7 +2,7 @@
   The columns that identify things, as lists of names. One that would be constant is left out.
     run          a run: its source, if there are several, and its run column, if there is one
     seeded_run   the same, and the training seed where that tells predictions apart
-    list         a list
+    list         a list. A run that only the requests name is no part of it, but one of its properties
     truth        the query that a judgment is of, and the run if it names one
     slices, buckets, period, amounts, unit   a list's other columns
     judged, only_judged   those that the judgments have; and of these, those that some run lacks, so that none is asked
@@ -16,19 +16,23 @@
 {% macro plan_keys(job) %}
   {% set options, sources, lookups = job.options, job.sources, job.lookups %}
   {% set is_list, several = job.shape == 'rankings', job.sources | length > 1 %}
-  {% set of_run = probe_sql.those({'run': probe_sql.any_has(sources, 'run'), 'seed': options.seed_column}) %}
+  {% set of_run = probe_sql.those({'run': probe_sql.any_has(sources if several else probe_sql.givers(job, 'run'), 'run'), 'seed': options.seed_column}) %}
   {% set run = probe_sql.those({'source_no': several}) + of_run %}
+  {% set logged_run = run if probe_sql.any_has(sources, 'run') else run | reject('eq', 'run') | list %}
+  {% set of_weight = probe_sql.givers(job, 'weight') %}
   {% set has_seeds = (job.shape == 'scores' or job.select == 'consistency') and probe_sql.any_has(sources, 'seed') %}
   {% set is_weighed = job.truth and 'weight' in job.truth.columns and (job.truth.seen or 'relevance.weight' in (options.columns or {})) %}
   {% set judged_slices = job.slices | selectattr('in_truth') | list %}
   {% set only_judged = judged_slices | rejectattr('columns') | map(attribute='alias') | list
-    + probe_sql.those({'weight': is_weighed and probe_sql.lacking(sources, 'weight')}) %}
+    + probe_sql.those({'weight': is_weighed and probe_sql.lacking(of_weight, 'weight')}) %}
   {% set amounts = probe_sql.those({
-    'weight': is_weighed or probe_sql.any_has(sources, 'weight'),
+    'weight': is_weighed or probe_sql.any_has(of_weight, 'weight'),
     'candidates': probe_sql.candidates_from(job) == 'column' and (lookups.candidates_from or options.max_bad and not probe_sql.lacking(sources, 'candidates')),
   }) %}
   {% set logged_amounts = amounts | reject('in', only_judged) | list %}
-  {% do probe_sql.require(sources, logged_amounts + probe_sql.those({'time': job.filters.reads_time, 'seed': options.seed_column, 'unit': job.statistics.reads_unit})) %}
+  {% set read = logged_amounts + probe_sql.those({'time': job.filters.reads_time, 'seed': options.seed_column, 'unit': job.statistics.reads_unit}) %}
+  {% do probe_sql.require([job.requests], ['time'], ' to place the requests that have no list') if job.requests and (job.filters.is_timed or options.every) %}
+  {% do probe_sql.require(sources, read | reject('in', job.requests.columns if job.requests else []) | list) %}
 
   {% set slices = job.slices | rejectattr('is_bucket') | map(attribute='alias') | list %}
   {% set period = probe_sql.those({'period_no': options.every}) %}
@@ -46,8 +50,8 @@
   {{ return({
     'run': run,
     'seeded_run': run + probe_sql.those({'seed': has_seeds and 'seed' not in run}),
-    'list': run + ['query_id'],
-    'truth': (probe_sql.run_of_truth(job, run) if job.truth else run) + ['query_id'],
+    'list': logged_run + ['query_id'],
+    'truth': ([] if job.filters.within else probe_sql.run_of_truth(job, logged_run) if job.truth else logged_run) + ['query_id'],
     'slices': slices,
     'buckets': job.slices | selectattr('is_bucket') | map(attribute='alias') | list,
     'period': period,
@@ -56,7 +60,7 @@
     'judged': judged_slices | map(attribute='alias') | list + probe_sql.those({'weight': is_weighed}),
     'only_judged': only_judged,
     'unit': probe_sql.those({'unit': job.statistics.has_moments}),
-    'properties': slices | reject('in', only_judged) | list + logged_amounts + probe_sql.those({'unit': job.statistics.reads_unit}),
+    'properties': run | reject('in', logged_run) | list + slices | reject('in', only_judged) | list + logged_amounts + probe_sql.those({'unit': job.statistics.reads_unit}),
     'group': run + of_row,
     'result': result_run + of_row,
     'result_run': result_run,
@@ -84,5 +88,5 @@
 {% macro names_of_source(name) %}{{ return([name, name.partition('.')[0] or name] | unique(case_sensitive=true) | list) }}{% endmacro %}
 
 {% macro tables_read(job) %}
-  {{ return(job.sources + [job.truth, job.lookups.popularity] | select | list + job.lookups.triples + [job.lookups.catalogue] | select | list) }}
+  {{ return(job.sources + [job.truth, job.requests, job.lookups.popularity] | select | list + job.lookups.triples + [job.lookups.catalogue] | select | list) }}
 {% endmacro %}

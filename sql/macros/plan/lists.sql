@@ -15,13 +15,15 @@
   {% set asked = job.options.queries %}
   {% set default = 'judged' if job.truth and job.truth.option == 'relevance' else 'served' %}
   {% set queries = default if asked in (none, 'relevant') or not job.truth else asked %}
+  {# Only requests count, and every run has a list for each, if an empty one. #}
+  {% set queries = {'judged': 'common', 'listed': 'common' if default == 'judged' else 'served'}.get(queries, queries) if job.requests else queries %}
   {% set orders = probe_sql.those({'rank': probe_sql.any_has(job.sources, 'rank'), 'score': probe_sql.any_has(job.sources, 'score')}) %}
   {% set reads_twice, sorted = probe_sql.spelling('expands_steps'), probe_sql.is_sorted(job) %}
   {% set saves_join = reads_twice or probe_sql.spelling('shuffles_joins') and job.needs.depth and not sorted %}
   {{ return({
     'reads_twice': reads_twice, 'has_floor': job.checks and sorted and not reads_twice,
     'groups_clicks': saves_join and not job.truth and not (sorted and job.conditions.removes_items),
-    'queries': queries, 'only_relevant': asked == 'relevant', 'every_run_answers': 'judged' in (default, queries),
+    'queries': queries, 'only_relevant': asked == 'relevant', 'every_run_answers': 'judged' in (default, queries) and not job.requests,
     'orders': orders, 'has_ranks': 'rank' in orders,
     'sorted': sorted, 'keeps_gaps': orders | length == 2 and not job.options.renumber,
     'attributes': ['tied'] if sorted else [],

@@ -27,6 +27,11 @@
   {% if options.max_bad and not options.checks %}
     {{ probe_sql.refuse('--max-bad needs the checks, which find the lists to leave out. If probe.toml sets it, add --max-bad 0.') }}
   {% endif %}
+  {% if options.within and options.clicks is none %}
+    {{ probe_sql.refuse('--within credits the events of --clicks to their lists. Give those, or leave it out.') }}
+  {% elif options.queries == 'listed' and options.requests is none %}
+    {{ probe_sql.refuse('--queries listed picks among --requests. Without those, --queries served counts every list.') }}
+  {% endif %}
   {{ return(options) }}
 {% endmacro %}
 
@@ -45,8 +50,8 @@
 {% macro shape_of(options, select) %}
   {% set foreign = {
     'rankings': ['train', 'known', 'side'],
-    'ranks': ['relevance', 'clicks', 'queries', 'min_grade', 'renumber', 'drop_items', 'ties'],
-    'scores': ['relevance', 'clicks', 'queries', 'min_grade', 'renumber', 'drop_items', 'candidates'],
+    'ranks': ['relevance', 'clicks', 'requests', 'within', 'queries', 'min_grade', 'renumber', 'drop_items', 'ties'],
+    'scores': ['relevance', 'clicks', 'requests', 'within', 'queries', 'min_grade', 'renumber', 'drop_items', 'candidates'],
   } %}
   {% set shapes = [] %}
   {% for shape in foreign if options[shape] is not none %}{% do shapes.append(shape) %}{% endfor %}

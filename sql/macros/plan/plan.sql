@@ -6,12 +6,13 @@
     types       those that `columns` states (binding.sql)
     shape       'rankings', 'ranks' or 'scores'
     filters     which rows and periods there are (filters.sql)
-    sources, truth, given   the runs' tables, the truth's, and those to look things up in (sources.sql)
+    sources, truth, requests, given   the runs' tables, the truth's, the requests', and those to look things up in (sources.sql)
     conditions  --where and --drop-items, by what they are about (conditions.sql)
     slices      --by (slices.sql)
     metrics, over, aggregates   the metrics, numbered; by what they read; those that are sums over queries (metrics.sql)
     needs       the rows and columns that they read (needs.sql)
     statistics, lookups, lists, ranks, key   as in the files of those names
+    asked, credits   what --requests and --within come to (requests.sql, credits.sql)
 
   `continues` says that there is stored history, so that a scan may well find no rows.
 #}
@@ -29,6 +30,7 @@
   {% do job.update(lookups=probe_sql.plan_lookups(job)) %}
   {% do job.update({'lists': probe_sql.plan_lists(job)} if job.shape == 'rankings' else {'ranks': probe_sql.plan_ranks(job)}) %}
   {% do job.update(key=probe_sql.plan_keys(job)) %}
+  {% do job.update(asked=probe_sql.plan_requests(job) if job.requests else none, credits=probe_sql.plan_credits(job) if job.filters.within else none) %}
   {% if select == 'history' %}{% do probe_sql.check_storable(job) %}{% endif %}
   {{ return(job) }}
 {% endmacro %}

@@ -23,13 +23,13 @@
   {% endfor %}
 {% endmacro %}
 
-{% macro require(tables, roles, why='') %}
+{% macro require(tables, roles, why='', advice='') %}
   {% for table in tables if roles | reject('in', table.columns) | list %}
     {% set lacked, flags = roles | reject('in', table.columns) | list, [] %}
     {% for role in lacked %}{% do flags.append('-c ' ~ role ~ '=' ~ probe_sql.likely_columns(table, role) | first | default('COLUMN')) %}{% endfor %}
     {% set among = ' among ' ~ table.seen | join(', ') | truncate(300) if table.seen and not why %}
     {{ probe_sql.refuse(table.label ~ ': no ' ~ lacked | join(' column and no ') ~ ' column' ~ among ~ why
-      ~ '. Name ' ~ ('them' if lacked[1:] else 'it') ~ ' with ' ~ flags | join(' ') ~ (', or, if it has no header, name its fields with --fields.' if among and table.read_once else '.')) }}
+      ~ '. Name ' ~ ('them' if lacked[1:] else 'it') ~ ' with ' ~ flags | join(' ') ~ (', or, if it has no header, name its fields with --fields.' if among and table.read_once else '.') ~ (' ' ~ advice if advice)) }}
   {% endfor %}
 {% endmacro %}
 
@@ -37,7 +37,7 @@
 {% macro likely_columns(table, role) %}
   {% set hints = {
     'query': 'quer search request session visit user customer question', 'item': 'item doc product sku asin article movie passage url',
-    'rank': 'rank pos slot place', 'grade': 'click label relev rating', 'time': 'time date day _at',
+    'rank': 'rank pos slot place', 'grade': 'click label relev rating', 'time': 'time date day _at', 'unit': 'user client visitor customer session',
   }.get(role, role) %}
   {% set taken, found = table.columns.values() | map(attribute='name', default='') | list, [] %}
   {% for name in table.seen if name not in taken and probe_sql.is_word(name) and hints.split() | select('in', name | lower) | list %}

@@ -9,15 +9,15 @@
     'train': train | first | default(none),
     'triples': train + probe_sql.bind(job, 'known', triple),
   } %}
-  {% set truth = probe_sql.bind_truth(job) %}
-  {% set sources = probe_sql.bind_rankings(job, truth) if job.shape == 'rankings' else probe_sql.bind_ranks(job, given) %}
+  {% set truth, requests = probe_sql.bind_truth(job), probe_sql.bind_requests(job) %}
+  {% set sources = probe_sql.bind_rankings(job, truth, requests) if job.shape == 'rankings' else probe_sql.bind_ranks(job, given) %}
   {% do probe_sql.require([given.popularity, given.catalogue] | reject('none'), ['item']) %}
   {% do probe_sql.require(given.triples, triple) %}
   {% if not sources %}{{ probe_sql.refuse('--' ~ job.shape ~ ' has no source.') }}{% endif %}
   {% for name, namesakes in sources | groupby('name', case_sensitive=true) if namesakes | length > 1 %}
     {{ probe_sql.refuse('Two runs are named ' ~ name ~ '. Name them, as in --' ~ job.shape ~ ' NAME=SOURCE.') }}
   {% endfor %}
-  {{ return({'sources': sources, 'truth': truth, 'given': given}) }}
+  {{ return({'sources': sources, 'truth': truth, 'requests': requests, 'given': given}) }}
 {% endmacro %}
 
 {% macro is_array_mapped(job, option) %}
@@ -30,17 +30,41 @@
     {{ probe_sql.refuse('Give either --relevance (every judged query counts) or --clicks (every served list counts).') }}
   {% endif %}
   {% set option = 'clicks' if job.options.relevance is none else 'relevance' %}
-  {% set tables = probe_sql.bind(job, option, ['query', 'item'] + ([] if probe_sql.is_array_mapped(job, option) else ['grade'])) %}
-  {% do probe_sql.require(tables, ['query', 'item']) %}
+  {% set keys = ['unit', 'item', 'time'] if job.filters.within else ['query', 'item'] %}
+  {% set tables = probe_sql.bind(job, option, keys + ([] if probe_sql.is_array_mapped(job, option) else ['grade'])) %}
+  {% for table in tables if job.filters.within and not table.seen and not job.options.columns.get('clicks.query') %}
+    {% do table.columns.pop('query', none) %}
+  {% endfor %}
+  {% if job.filters.within %}
+    {% do probe_sql.require(tables, ['item']) %}
+  {% else %}
+    {% do probe_sql.require(tables, keys, advice=probe_sql.within_advice() if option == 'clicks' and probe_sql.lacking(tables, 'query') else '') %}
+  {% endif %}
   {{ return(tables | first | default(none)) }}
 {% endmacro %}
 
-{% macro bind_rankings(job, truth) %}
+{% macro bind_requests(job) %}
+  {% set tables = probe_sql.bind(job, 'requests', ['query'] + probe_sql.those({'time': job.filters.reads_time, 'unit': job.filters.within})) %}
+  {% do probe_sql.require(tables, ['query']) %}
+  {# Of two tables that cannot be seen, a role goes to the one that it is mapped for by name. #}
+  {% for table in tables if not table.seen %}
+    {% for role in ['run', 'unit', 'weight'] if job.options.columns.get('rankings.' ~ role) and 'requests.' ~ role not in job.options.columns %}
+      {% do table.columns.pop(role, none) %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(tables | first | default(none)) }}
+{% endmacro %}
+
+{% macro bind_rankings(job, truth, requests) %}
   {% set sources = probe_sql.bind(job, 'rankings', ['query', 'item'] + probe_sql.those({
     'rank': not probe_sql.is_array_mapped(job, 'rankings') and not probe_sql.mapped(job, 'rankings', 'score'),
     'grade': not truth,
-    'time': job.filters.reads_time,
+    'time': job.filters.reads_time and not requests,
+    'unit': job.filters.within and not requests,
   })) %}
+  {% for table in sources if requests and not table.seen %}
+    {% for role in requests.columns if role != 'query' and 'rankings.' ~ role not in job.options.columns %}{% do table.columns.pop(role, none) %}{% endfor %}
+  {% endfor %}
   {% for table in probe_sql.lacking(sources, 'item') if not truth and probe_sql.needs_no_item(job, table) %}
     {% do table.columns.update(item=probe_sql.row_as_item(table.columns)) %}
     {% do job.options.update(ties=job.options.ties or 'pessimistic') %}

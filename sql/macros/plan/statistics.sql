@@ -5,7 +5,7 @@
 {% macro plan_statistics(job) %}
   {% set options, compares = job.options, job.select == 'comparison' %}
   {% set has_moments = (compares or (options.ci and not options.seed_column)) and not options.per_query %}
-  {% if compares and job.sources | length == 1 and not probe_sql.any_has(job.sources, 'run') %}
+  {% if compares and job.sources | length == 1 and not probe_sql.any_has(probe_sql.givers(job, 'run'), 'run') %}
     {{ probe_sql.refuse(probe_sql.only_one_run()) }}
   {% elif options.seed_column and options.parts %}
     {{ probe_sql.refuse('--parts does not apply with --seed-column: a mean over seeds is no ratio of sums.') }}
@@ -14,14 +14,15 @@
   {% elif has_moments and not job.metrics | selectattr('over', 'in', ['hits', 'shown', 'predictions']) | list %}
     {{ probe_sql.refuse(job.metrics[0].name ~ ' is no sum over queries, so has no interval and no test.') }}
   {% endif %}
-  {% for table in job.sources if has_moments and not table.seen and probe_sql.mapped(job, job.shape, 'unit') is none %}
+  {% set of_unit = probe_sql.givers(job, 'unit') %}
+  {% for table in of_unit + [job.requests] | select | list if has_moments and not table.seen and not probe_sql.any_has(of_unit, 'unit') and probe_sql.mapped(job, table.option, 'unit') is none %}
     {{ probe_sql.refuse(table.label ~ ': its columns cannot be seen, and intervals and tests depend on what was sampled. '
       ~ 'If a user can have several queries, name the user, as in -c unit=user_id. If each query stands alone, say so with -c unit=') }}
   {% endfor %}
   {% for metric in job.over.catalogue + job.over.metrics if job.select == 'monitor' and job.slices %}
     {{ probe_sql.refuse(metric.name ~ ' is no sum over slices, so cannot be monitored with --by.') }}
   {% endfor %}
-  {{ return({'has_moments': has_moments, 'reads_unit': has_moments and probe_sql.any_has(job.sources, 'unit')}) }}
+  {{ return({'has_moments': has_moments, 'reads_unit': has_moments and probe_sql.any_has(of_unit, 'unit')}) }}
 {% endmacro %}
 
 {% macro only_one_run() %}There is only one run. Give another, or name the column that tells them apart with -c run=.{% endmacro %}

@@ -4,8 +4,10 @@
 {% macro as_scanned(job, table, requests=none) %}
   {% set query = probe_sql.as_id(table.columns.query, 'query' in job.key.integer) if 'query' in table.columns %}
   {% set conditions = probe_sql.truth_filters(job, query) if table == job.truth
-    else probe_sql.row_filters(job, job.sources.index(table) + 1, query, requests) if query else [] %}
-  {{ return(dict(table, conditions=conditions)) }}
+    else probe_sql.row_filters(probe_sql.as_logged(job), job.sources.index(table) + 1, query, requests) if query else [] %}
+  {# Events with no query are looked at by their unit. #}
+  {% set columns = dict({'query': table.columns.unit}, **table.columns) if job.credits and table == job.truth else table.columns %}
+  {{ return(dict(table, columns=columns, conditions=conditions)) }}
 {% endmacro %}
 
 {% macro filtered(table, more=[]) -%}

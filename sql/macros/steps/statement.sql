@@ -24,8 +24,10 @@
 
 {# The steps that read the user's tables come first, so that no other step's name can hide one of them. #}
 {% macro input_steps(job) %}
-  {% set lookups = job.lookups %}
-  {% do probe_sql.ranking_rows(job) if job.shape == 'rankings' else probe_sql.rank_rows(job) %}
+  {% set lookups, logged = job.lookups, probe_sql.as_logged(job) %}
+  {% do probe_sql.ranking_rows(logged) if job.shape == 'rankings' else probe_sql.rank_rows(job) %}
+  {% do probe_sql.showing_rows(job) if job.credits %}
+  {% do probe_sql.request_rows(job) if job.requests %}
   {% do probe_sql.unfiltered_rows(job) if probe_sql.may_hide_facts(job) %}
   {% do probe_sql.truth_rows(job) if job.truth %}
   {% do probe_sql.item_rows(job) if lookups.catalogue %}
@@ -35,8 +37,10 @@
   {% do probe_sql.whole_lists(job) if probe_sql.crossed_bounds(job) %}
   {% do probe_sql.remove_items(job) if job.conditions.removes_items %}
   {% do probe_sql.rank_questions(job) if job.shape != 'rankings' %}
-  {% do probe_sql.check_inputs(job) if job.checks %}
-  {% do probe_sql.latest_lists(job) if job.shape == 'rankings' and job.filters.last %}
+  {% do probe_sql.check_inputs(logged) if job.checks %}
+  {% do probe_sql.requests(job) if job.requests %}
+  {% do probe_sql.credit_events(job) if job.credits %}
+  {% do probe_sql.latest_lists(job) if job.shape == 'rankings' and logged.filters.last %}
   {% do probe_sql.truth(job) if job.shape == 'rankings' and (job.options.step or not job.lists.groups_clicks) %}
   {% do probe_sql.drop_clicks(job) if job.options.drop_items and job.options.clicks is not none %}
   {% do probe_sql.item_steps(job) if lookups.attributes %}
@@ -46,10 +50,12 @@
 {% endmacro %}
 
 {% macro list_steps(job) %}
-  {% do probe_sql.list_blocks(job) if job.checks %}
-  {% do probe_sql.lists(job) %}
-  {% do probe_sql.check_lists(job) if job.checks %}
-  {% do probe_sql.expected(job) if probe_sql.expected_step(job) == 'expected' %}
+  {% set logged = probe_sql.as_logged(job) %}
+  {% do probe_sql.list_blocks(logged) if job.checks %}
+  {% do probe_sql.lists(logged) %}
+  {% do probe_sql.check_lists(logged) if job.checks %}
+  {% do probe_sql.requested_lists(job) if job.requests %}
+  {% do probe_sql.expected(logged) if probe_sql.expected_step(job) == 'expected' %}
   {% do probe_sql.sorted_positions(job) if job.lists.sorted else probe_sql.positions_of_clicks(job) if job.lists.groups_clicks else probe_sql.logged_positions(job) %}
   {% for view in job.needs.views if view.over == 'hits' %}{% do probe_sql.list_hits(job, view) %}{% endfor %}
   {% do probe_sql.shown_steps(job) if job.needs.shown %}

@@ -35,11 +35,11 @@
     {% for table in job.audit.looked_up_in %}COALESCE({{ table }}.{{ name }}, 0){{ ' + ' if not loop.last }}{% endfor %} AS {{ name }},
   {% endfor %}
     {{ probe_sql.carry('s', probe_sql.those({'shown_items': job.truth, 'tied_items': job.lists.sorted})) }}
-    {{ probe_sql.carry('l', probe_sql.those({'is_flat': 'flat_scores' in job.audit.guards, 'top_grade': probe_sql.limits_logged_grades(job)})) }}
+    {{ probe_sql.carry('l', probe_sql.evidence_of_lists(job) + probe_sql.evidence_of_requests(job)) }}
   {% if 'empty_lists' in job.audit.guards %}
     {{ probe_sql.is_logged_empty(job) }} AS is_empty,
   {% endif %}
-    {{ 'COALESCE(l.listed, 0)' if job.truth else 1 }} AS listed, l.problem AS list_problem,
+    {{ 'COALESCE(l.listed, 0)' if job.truth or job.requests else 1 }} AS listed, l.problem AS list_problem,
 {% endmacro %}
 
 {# `rules` are those by which a query counts. #}
@@ -47,8 +47,8 @@
   {% set looks_up = job.audit.looked_up_in %}
     {{ probe_sql.carry('a', probe_sql.those({
       'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
-      'is_flat': 'flat_scores' in job.audit.guards, 'is_empty': 'empty_lists' in job.audit.guards,
-    })) }}
+      'is_flat': 'flat_scores' in job.audit.guards, 'is_empty': 'empty_lists' in job.audit.guards, 'has_list': job.requests,
+    }) + probe_sql.evidence_of_requests(job)) }}
   {% for name in job.key.buckets[:1] %}
     CASE WHEN ROW_NUMBER() OVER ({{ probe_sql.partition_by('a', job.key.list) }} ORDER BY COALESCE(a.{{ name }}, -1) DESC) = 1 THEN 1 ELSE 0 END AS is_first,
   {% endfor %}
@@ -56,7 +56,8 @@
     CASE WHEN {{ probe_sql.runs_differ(job, 'CASE WHEN a.listed = 1 THEN a.', ' END', 'OVER (PARTITION BY a.query_id)') }} THEN 1 ELSE 0 END AS is_shared,
   {% endif %}
     CASE WHEN a.list_problem IS NOT NULL THEN {{ probe_sql.message('query {a.query_id} ') }} || a.list_problem END AS bad_list,
-    CASE WHEN a.listed = 1 AND a.query_id IS NULL THEN 'some rows have no query (-c query=).'{{ probe_sql.when_grade_too_high(job) }}{{ probe_sql.when_undescribed(job, rules) }} END AS problem,
+    CASE WHEN a.listed = 1 AND a.query_id IS NULL
+      THEN {{ probe_sql.message('some rows{where} have no query (-c query=).', where=' here or in ' ~ job.requests.label if job.requests else '') }}{{ probe_sql.when_grade_too_high(job) }}{{ probe_sql.when_undescribed(job, rules) }} END AS problem,
 {% endmacro %}
 
 {# --max-bad does not leave such a list out, as that would change the other metrics. #}
@@ -105,7 +106,7 @@
     'unknown_items': ('SUM', 'q.counted * q.unknown_items') if 'unknown_items' in counts,
     'lists_left_out': ('COUNT', 'CASE WHEN q.listed = 1 AND q.counted = 0 AND q.bad_list IS NULL THEN 1 END') if 'lists_left_out' in counts,
     'unlisted_scored_0': ('COUNT', 'CASE WHEN q.listed = 0 AND q.counted = 1 THEN 1 END') if 'unlisted_scored_0' in counts,
-    'unlisted_left_out': ('COUNT', 'CASE WHEN q.listed = 0 AND q.counted = 0 THEN 1 END') if 'unlisted_left_out' in counts,
+    'unlisted_left_out': ('COUNT', 'CASE WHEN ' ~ ('q.has_list IS NULL' if job.requests else 'q.listed = 0') ~ ' AND q.counted = 0 THEN 1 END') if 'unlisted_left_out' in counts,
     'flat_lists': ('SUM', listed ~ ' * COALESCE(q.is_flat, 0)') if 'flat_scores' in guards,
     'empty_lists': ('SUM', 'q.is_empty') if 'empty_lists' in guards,
     'matched_queries': ('SUM', 'q.listed * q.is_judged') if matches,
@@ -113,7 +114,13 @@
     'unlisted_query': ('MIN', 'CASE WHEN q.listed = 0 THEN q.query_id END') if matches,
     'shown_items': ('SUM', 'q.shown_items') if 'nothing_hit' in guards,
     'is_shared': ('MAX', 'q.is_shared') if 'shared_queries' in guards,
-    'listed_query': ('MIN', 'CASE WHEN q.listed = 1 THEN q.query_id END') if 'shared_queries' in guards,
+    'listed_query': ('MIN', 'CASE WHEN ' ~ ('q.has_list IS NOT NULL' if job.requests else 'q.listed = 1') ~ ' THEN q.query_id END') if 'shared_queries' in guards or job.requests,
+    'answered': ('SUM', listed ~ ' * q.has_list') if job.requests,
+    'unanswered': ('SUM', 'q.counted * ' ~ listed ~ ' * (1 - q.has_list)') if 'unanswered' in counts,
+    'requests_left_out': ('COUNT', 'CASE WHEN q.has_list < 1 THEN 1 END') if 'requests_left_out' in counts,
+    'lists_unrequested': ('COUNT', 'q.unrequested') if job.requests,
+    'unrequested': ('MIN', 'q.unrequested') if job.requests,
+    'far_lists': ('SUM', listed ~ ' * q.is_far') if job.requests and job.asked.margin,
     'bad_list': ('MIN', 'q.bad_list'),
     'problem': ('MIN', 'q.problem'),
   }.items() | selectattr(1) | list) }}

@@ -7,6 +7,8 @@
 {% macro truth_checks(job) %}
   {% set table, max_grade = job.truth, job.needs.max_grade %}
   {% set is_graded = 'grade' in table.columns %}
+  {% set has_query = 'query' in table.columns %}
+  {% set row = probe_sql.message('an event of unit {r.unit_id} ' if job.credits else 'query {r.query_id} ') %}
   {% set is_unrated = 'r.grade IS NULL AND r.written_grade IS NULL' %}
   {% set relevant_rows %}COUNT({% if is_graded %}CASE WHEN {{ probe_sql.is_relevant('r.grade', job.options.min_grade) }} THEN 1 END{% else %}*{% endif %}){% endset %}
   {% call probe_sql.step(job, 'truth_checks', 'Check: the rows of the truth.') %}
@@ -20,23 +22,28 @@
     {% if is_graded and 'unread' not in table.columns %}
         WHEN {{ is_unrated }} THEN NULL
     {% endif %}
-        WHEN r.query_id IS NULL THEN {{ probe_sql.message('item {r.item_id} has no query (-c query=)') }}
+    {% if job.credits %}
+        WHEN r.seconds IS NULL{{ ' AND r.query_id IS NULL' if has_query }} THEN {{ row }} || {{ probe_sql.bad_time_message() }}
+    {% else %}
+        WHEN r.query_id IS NULL
+          THEN {{ probe_sql.message('item {r.item_id} has no query (-c query=){advice}', advice='. ' ~ probe_sql.within_advice() if table.option == 'clicks' else '') }}
+    {% endif %}
     {% if 'run' in job.key.truth %}
         WHEN r.run = '' THEN {{ probe_sql.message('a click of query {r.query_id} names no run. To credit every click to all runs, add -c clicks.run=') }}
     {% endif %}
     {% if 'unread' in table.columns %}
-        WHEN r.unread IS NOT NULL THEN {{ probe_sql.message('query {r.query_id} ') }} || {{ probe_sql.unread_message() }}
+        WHEN r.unread IS NOT NULL THEN {{ row }} || {{ probe_sql.unread_message() }}
     {% elif 'item' not in job.key.integer and not table.has_empty_lists %}
         WHEN r.item_id LIKE '["%]' OR r.item_id LIKE '[%,%]' OR r.item_id = '[]'
           THEN {{ probe_sql.message('the item {r.item_id} looks like an array. Say so with -c {source}.item=COLUMN[]', source=table.option) }}
         {{ probe_sql.when_spaced(job, table) if not job.options.allow_unmatched }}
     {% endif %}
-        {{ probe_sql.when_padded(job, [table], ['query', 'item']) }}
+        {{ probe_sql.when_padded(job, [table], ['query', 'item'] + probe_sql.those({'unit': job.credits})) }}
         WHEN r.item_id IS NULL
-          THEN {{ 'NULL' if table.has_empty_lists else probe_sql.message('query {r.query_id} has a row with no item (-c item=)') }}
+          THEN {{ 'NULL' if table.has_empty_lists else row ~ " || 'has no item (-c item=)'" if job.credits else probe_sql.message('query {r.query_id} has a row with no item (-c item=)') }}
     {% if is_graded %}
         WHEN r.written_grade IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_grade(max_grade)) }}
-          THEN {{ probe_sql.message('query {r.query_id} ') }} || {{ probe_sql.bad_grade_message(max_grade) }}
+          THEN {{ row }} || {{ probe_sql.bad_grade_message(max_grade) }}
     {% endif %}
       END),
       CASE
@@ -50,7 +57,7 @@
     {% endif %}
       END
     ) AS problem
-  FROM truth_rows AS r
+  FROM {{ 'event_rows' if job.credits else 'truth_rows' }} AS r
   {% endcall %}
 {% endmacro %}
 

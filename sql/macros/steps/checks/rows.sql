@@ -131,10 +131,14 @@
   {% endfor %}
 {%- endmacro %}
 
+{% macro bad_time_message() -%}
+  {{ probe_sql.message('has time "{r.written_time}", which is not a timestamp, ISO 8601 text or an epoch number (-c time=)') }}
+{%- endmacro %}
+
 {% macro when_bad_property(job) -%}
   {% if job.filters.reads_time %}
       WHEN r.seconds IS NULL
-        THEN {{ probe_sql.message('has time "{r.written_time}", which is not a timestamp, ISO 8601 text or an epoch number (-c time=)') }}
+        THEN {{ probe_sql.bad_time_message() }}
   {% endif %}
   {% for role in job.key.logged_amounts %}
       WHEN {{ probe_sql.outside('r.' ~ role, probe_sql.lowest_amount(role), probe_sql.largest()) }}
@@ -145,7 +149,7 @@
 
 {# Cases for an aggregate over the rows r of one list or prediction. #}
 {% macro when_not_constant(job, names, whole='a whole list') -%}
-  {% set wording = {'candidates': 'number of candidates'} %}
+  {% set wording = {'candidates': 'number of candidates', 'unit_id': 'unit'} %}
   {% for slice in job.slices %}{% do wording.update({slice.alias: slice.name}) %}{% endfor %}
   {% for name in names %}
     {% set low, high = 'MIN(r.' ~ name ~ ')', 'MAX(r.' ~ name ~ ')' %}

@@ -8,6 +8,7 @@
   {% set source_is_empty %}COALESCE(SUM(t.lists) {{ of_source }}, 0) = 0{% endset %}
   {% set bad_lists, lists = 'SUM(t.bad_lists) ' ~ of_run, 'SUM(t.lists) ' ~ of_run %}
   {% set nothing_hit %}truth_checks.relevant_rows > 0 AND SUM(t.shown_items) {{ of_source }} = 0{% endset %}
+  {% set of_no_run = ['lists_unrequested', 'requests_left_out'] + probe_sql.those({'unlisted_left_out': job.shape == 'rankings' and not job.lists.every_run_answers}) %}
   {% set sources = [] %}
   {% for table in job.sources %}{% do sources.append([probe_sql.bigint(loop.index), probe_sql.constant(table.label)]) %}{% endfor %}
   {% call probe_sql.step(job, 'sources', 'Check: a source with no rows must still have one here.') %}
@@ -21,10 +22,12 @@
     t.bad_lists AS skipped,
       {% elif name == 'unrated' %}
     truth_checks.unrated AS unrated,
+      {% elif name == 'uncredited' %}
+    credit_checks.uncredited AS uncredited,
       {% elif name == 'nothing_hit' %}
     CASE WHEN {{ nothing_hit }} THEN 1 ELSE 0 END AS nothing_hit,
       {% else %}
-    SUM(t.{{ name }}) {{ 'OVER ()' if name == 'unlisted_left_out' and not job.lists.every_run_answers else of_run }} AS {{ name }},
+    SUM(t.{{ name }}) {{ 'OVER ()' if name in of_no_run else of_run }} AS {{ name }},
       {% endif %}
     {% endfor %}
     {% if job.key.result[1:] %}
@@ -38,6 +41,7 @@
     {% endfor %}
       s.label || ': ' || t.problem,
       s.label || ': ' || CASE
+        {{ probe_sql.when_requests_misfit(job) if job.requests }}
         WHEN {{ source_is_empty }} THEN {{ 'NULL' if job.continues else "'no rows pass the filter.'" if job.filters.any else "'no rows.'" }}
         WHEN t.bad_lists > 0{% if share %} AND {{ probe_sql.ratio(bad_lists, lists) }} > {{ probe_sql.number(share) }}{% endif %}
           THEN t.bad_list || {{ probe_sql.message('. Bad {things}: {' ~ probe_sql.bigint(bad_lists) ~ '} of {' ~ probe_sql.bigint(lists) ~ '}'

@@ -8,14 +8,13 @@
 
 {# Whether rows that have only a date may be a list that goes on after midnight. Only their positions can show that. #}
 {% macro may_cross_by_date(job) %}
-  {% set has_clock = probe_sql.all_typed(job.sources, ['time'], ['instant', 'timestamp', 'integer', 'number']) %}
-  {{ return(job.shape == 'rankings' and job.lists.has_ranks and not has_clock) }}
+  {{ return(job.shape == 'rankings' and job.lists.has_ranks and not probe_sql.have_clocks(job.sources)) }}
 {% endmacro %}
 
-{# The bounds that a list can cross. #}
+{# The bounds that a list can cross. One that goes by its request's time crosses none. #}
 {% macro crossed_bounds(job) %}
   {% set can_cross = probe_sql.may_cross_by_date(job) or job.shape != 'ranks' and not probe_sql.all_typed(job.sources, ['time'], ['date']) %}
-  {{ return(probe_sql.those({'since': job.filters.since, 'until': job.filters.until}) if can_cross else []) }}
+  {{ return(probe_sql.those({'since': job.filters.since, 'until': job.filters.until}) if can_cross and not job.requests else []) }}
 {% endmacro %}
 
 {# A bound, moved by the margin: earlier for -1, and later for 1. #}

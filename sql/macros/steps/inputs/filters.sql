@@ -2,20 +2,25 @@
 {% macro row_filters(job, source_no, query, requests=none) %}
   {% set filters, table = job.filters, job.sources[source_no - 1] %}
   {% set requests = job.conditions.sources[source_no - 1].requests if requests is none else requests %}
+  {% set bounds = {'since': filters.since and probe_sql.with_margin(job, 'since'), 'until': filters.until and probe_sql.with_margin(job, 'until')} %}
+  {{ return(([probe_sql.all_of(requests)] if requests else []) + probe_sql.time_bounds(table, bounds)
+    + ([probe_sql.in_sample(job, query)] if filters.sample is not none else [])) }}
+{% endmacro %}
+
+{% macro time_bounds(table, filters) %}
   {{ return([
-    probe_sql.all_of(requests) if requests,
-    probe_sql.time_filter(table.columns.time, '>=', probe_sql.with_margin(job, 'since')) if filters.since,
-    probe_sql.time_filter(table.columns.time, '<', probe_sql.with_margin(job, 'until')) if filters.until,
-    probe_sql.in_sample(job, query) if filters.sample is not none,
+    probe_sql.time_filter(table.columns.time, '>=', filters.since) if filters.since,
+    probe_sql.time_filter(table.columns.time, '<', filters.until) if filters.until,
   ] | select | list) }}
 {% endmacro %}
 
-{# A click comes after its list, so none before --since matters; one after --until may. Its date may be another zone's. #}
+{# A click comes after its list, so none before --since matters; one after --until may, up to the window. Its date may be another zone's. #}
 {% macro truth_filters(job, query) %}
   {% set filters, columns = job.filters, job.truth.columns %}
   {{ return([
     probe_sql.time_filter(columns.time, '>=', filters.since, 'day_before') if filters.since and 'time' in columns,
-    probe_sql.in_sample(job, query) if filters.sample is not none,
+    probe_sql.time_filter(columns.time, '<', probe_sql.widened(filters, probe_sql.list_pauses().longest, filters.within).until) if filters.until and 'query' not in columns,
+    probe_sql.in_sample(job, query) if filters.sample is not none and 'query' in columns,
     probe_sql.all_of(job.conditions.only_of_truth) if job.conditions.only_of_truth,
   ] | select | list) }}
 {% endmacro %}

@@ -32,7 +32,8 @@
 
 {% macro truth_rows(job) %}
   {% set table, columns = job.truth, job.truth.columns %}
-  {% set query = probe_sql.as_id(columns.query, 'query' in job.key.integer) %}
+  {% set query = probe_sql.as_id(columns.query, 'query' in job.key.integer) if 'query' in columns %}
+  {% set of_event = dict(probe_sql.credit_columns(job, table, ['unit_id', 'seconds']), written_time=probe_sql.as_written(job, [table], table, 'time')) if job.credits else {} %}
   {% do probe_sql.reading_step(job, 'truth_rows', 'The ' ~ ('clicks.' if table.option == 'clicks' else 'judgments.'), [table], [{
     'columns': dict({
       'query_id': query,
@@ -40,11 +41,11 @@
       'grade': probe_sql.as_grade(columns.grade) if 'grade' in columns,
       'written_grade': probe_sql.as_written(job, [table], table, 'grade') if 'grade' in columns,
       'run': probe_sql.as_name(columns.run) if 'run' in job.key.truth,
-      'source_no': probe_sql.source_of_click(job) if 'source_no' in job.key.truth,
+      'source_no': probe_sql.source_named(job, columns.run) if 'source_no' in job.key.truth,
       'unread': probe_sql.as_unread(job, [table], table),
-    }, **probe_sql.judged_columns(job)),
+    }, **dict(of_event, **probe_sql.judged_columns(job))),
     'conditions': probe_sql.truth_filters(job, query)
-      + ([probe_sql.source_of_click(job) ~ ' = 1'] if 'run' in columns and table.seen and not job.key.run else []),
+      + ([probe_sql.source_named(job, columns.run) ~ ' = 1'] if 'run' in columns and table.seen and not job.key.run else []),
   }]) %}
 {% endmacro %}
 
@@ -54,8 +55,8 @@
   {{ return(dict(item, sql='NULLIF(' ~ item.sql ~ ', -1)') if 'element' in table and item.type in ('integer', 'number') else item) }}
 {% endmacro %}
 
-{% macro source_of_click(job) -%}
-  CASE {{ probe_sql.as_id(job.truth.columns.run) }}
+{% macro source_named(job, column) -%}
+  CASE {{ probe_sql.as_id(column) }}
   {%- for table in job.sources %}
     {%- set number = probe_sql.bigint(loop.index) %}
     {%- for name in probe_sql.names_of_source(table.name) %} WHEN {{ probe_sql.constant(name) }} THEN {{ number }}{% endfor %}

@@ -4,13 +4,16 @@
   {% set has_length = job.needs.list_length and not job.lists.sorted %}
   {% set has_floor = job.lists.has_floor %}
   {% set counts = probe_sql.list_counts(job) %}
-  {% set columns = keys + properties + job.key.period + counts | list + probe_sql.those({'last_position': has_length, 'score_floor': has_floor}) %}
+  {% set columns = keys + properties + job.key.period + counts | list + probe_sql.those({'last_position': has_length, 'score_floor': has_floor, 'seconds': probe_sql.keeps_own_time(job)}) %}
   {% set facts %}
     {% for name in properties %}
     MIN(r.{{ name }}) AS {{ name }},
     {% endfor %}
     {% if job.filters.every %}
     {{ probe_sql.period_number(job.filters, 'MIN(r.seconds)', 'MIN(r.is_date)') }} AS period_no,
+    {% endif %}
+    {% if probe_sql.keeps_own_time(job) %}
+    MIN(r.seconds) AS seconds,
     {% endif %}
     {% if has_length %}
     MAX(r.position) AS last_position,

@@ -33,7 +33,7 @@
     CASE WHEN s.query_id IS NOT NULL THEN 1 ELSE 0 END AS is_judged,
     {% else %}{{ probe_sql.carry('l', job.key.list) }}
   {%- endif -%}
-  {{ probe_sql.carry('l', job.key.properties + job.key.period) }}
+  {{ probe_sql.carry('l', job.key.properties + job.key.period + probe_sql.those({'has_list': job.requests})) }}
 {%- endmacro %}
 
 {% macro alias_of(view) %}{{ 's' if view.over == 'hits' else 'v' }}{{ view.suffix }}{% endmacro %}
@@ -55,6 +55,8 @@
   {% set is_listed = 'MAX(a.is_listed) ' ~ of_query ~ ' = 1' if is_shared else 'a.is_listed = 1' %}
   {% set passes = '(' ~ is_listed ~ ' OR j.is_picked = 1)' if conditions.truth_vouches else is_listed %}
   {% set rules = probe_sql.those({'a.is_listed = 1': job.truth and lists.queries != 'judged'}) + probe_sql.those({
+    'a.query_id IS NOT NULL': job.requests and not job.truth,
+    'a.has_list > 0': job.options.queries == 'listed',
     'a.is_judged = 1': lists.queries != 'served',
     passes: lists.queries == 'judged' and conditions.needs_list,
     'j.is_picked = 1': conditions.only_of_truth,
@@ -79,7 +81,7 @@
     a.query_id AS unit,
     {% endif %}
   {% endset %}
-  SELECT {{ probe_sql.carry('a', job.key.list + job.key.buckets + kept) }}
+  SELECT {{ probe_sql.carry('a', job.key.run + ['query_id'] + job.key.buckets + kept) }}
     {%- if rules %}
     CASE WHEN {{ rules | join(' AND ') }} THEN 1 ELSE 0 END
     {%- else %}1

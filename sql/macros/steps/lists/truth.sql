@@ -47,7 +47,7 @@
   {{ grade }} {% if min_grade is none %}> 0{% else %}>= {{ probe_sql.number(min_grade) }}{% endif %}
 {%- endmacro %}
 
-{% macro expected_step(job) %}{{ 'expected' if job.key.run and job.truth else 'truth' }}{% endmacro %}
+{% macro expected_step(job) %}{{ 'expected' if job.key.list[1:] and job.truth else 'truth' }}{% endmacro %}
 
 {% macro expected(job) %}
   {% set whom = 'every run' if job.lists.every_run_answers else 'the runs that served their query' %}

@@ -1,0 +1,180 @@
+"""--within: which list an event goes to."""
+
+from hashlib import md5
+from operator import itemgetter
+
+import pyarrow as pa
+import pytest
+from pytest import approx
+
+import probe_sql
+from tests.backends import QUICK
+from tests.raw_logs import DAY, MARCH, day_of, random_log
+from tests.tables import from_dicts, table
+from tests.test_requests import SEARCHES, SHOWN
+
+RAW = "--requests {searches} --rankings {shown} --clicks {events} "
+EVENTS = table(
+    "user_id item_id ts",
+    "u1,b,2026-03-01T10:25:00 u1,a,2026-03-01T10:26:00 u2,a,2026-03-01T11:45:00 "
+    "u2,a,2026-03-01T10:59:00",
+)
+TABLES = {"searches": SEARCHES, "shown": SHOWN, "events": EVENTS}
+OF_REQUEST = itemgetter("request_id")
+
+
+def test_an_event_goes_to_its_users_latest_list_that_showed_the_item_in_time(run):
+    outcome = run(RAW + "--within 30m -m mrr --per-query", **TABLES)
+    assert outcome.by("query") == approx({"r1": 1, "r2": 1 / 3, "r3": 0, "r4": 0})
+    assert "events that found no list within the window: 2" in outcome.err
+
+
+def test_events_with_no_request_need_a_window(run):
+    assert run(RAW + "-m mrr", **TABLES).refuses("events", "--within")
+
+
+@QUICK
+@pytest.mark.parametrize(
+    ("events", "flags"),
+    [
+        (table("visitor item_id ts", "u1,b,2026-03-01T10:25:00"), ""),
+        (table("request_id user_id item_id ts", "r1,u1,a,1772360700 ,u1,b,1772360700"), ""),
+        (EVENTS, "-c requests.query=request_id -c rankings.query=request_id"),
+    ],
+)
+def test_so_do_others_like_them(run, events, flags):
+    assert run(RAW + flags, **TABLES | {"events": events}).refuses("--within")
+
+
+def test_random_logs_agree_with_the_oracle(run):
+    log = random_log(0, text_ids=True, some_name_their_request=True)
+    outcome = run(RAW + "--within 30m -m mrr -m gain --per-query", **log.tables)
+    scores = log.scores(1800)
+    assert outcome.by("query", "metric") == approx(
+        {(query, name): value for query in scores for name, value in scores[query].items()}
+    )
+    assert f"within the window: {len(log.credited(1800)[1])}\n" in outcome.err
+
+
+@QUICK
+@pytest.mark.parametrize(("seed", "window"), [(1, 900), (2, 1800), (3, DAY), (4, 2 * DAY)])
+def test_a_filter_moves_no_event_to_another_list(run, seed, window):
+    log = random_log(seed, text_ids=seed % 2, some_name_their_request=seed > 2)
+    start, end = MARCH + DAY, MARCH + 2 * DAY
+    filters = {
+        "": lambda r: True,
+        "--where \"device = 'tv'\"": lambda r: r["device"] == "tv",
+        "--since 2026-03-02 --until 2026-03-03": lambda r: start <= r["ts"] < end,
+        "--sample 0.5": lambda r: md5(f"0:{r['request_id']}".encode()).digest()[0] < 128,
+    }
+    for flags, keep in filters.items():
+        outcome = run(RAW + f"--within {window}s -m mrr --per-query {flags}", **log.tables)
+        assert outcome.by("query") == approx(log.means(window, lambda r: str(OF_REQUEST(r)), keep))
+
+
+def with_their_requests(log):
+    """The lists, with their requests' columns on every row."""
+    return from_dicts(
+        [
+            request | {"item_id": item, "position": position}
+            for request in log.requests
+            for position, item in enumerate(log.lists.get(request["request_id"], []), 1)
+        ]
+    )
+
+
+def test_a_purchase_counts_in_its_lists_period_also_after_until(run):
+    log = random_log(5)
+    tables = log.tables | {"shown": with_their_requests(log)}
+    flags = "--within 2d -m gain -c run=arm --every day --until 2026-03-03"
+
+    def expected(keep):
+        return log.means(2 * DAY, lambda r: (r["arm"], day_of(r)), keep, "gain")
+
+    assert run(RAW + flags, **tables).by("run", "period") == approx(
+        expected(lambda r: r["ts"] < MARCH + 2 * DAY)
+    )
+    alone = run("--rankings {shown} --clicks {events} " + flags, **tables)
+    assert alone.by("run", "period") == approx(
+        expected(lambda r: r["ts"] < MARCH + 2 * DAY and OF_REQUEST(r) in log.lists)
+    )
+
+
+@QUICK
+def test_a_user_who_is_the_query_is_the_unit_too(run):
+    lists = table(
+        "user_id item_id rank date", "u1,a,1,2026-03-01 u1,b,2,2026-03-01 u2,a,1,2026-03-01"
+    )
+    bought = table("user_id item_id date", "u1,b,2026-03-08 u1,a,2026-02-28 u2,a,2026-03-09")
+    job = "--rankings {lists} --clicks {bought} -m mrr --within "
+    assert run(job + "7d", lists=lists, bought=bought).gives(0.25)
+    assert run(job + "1w -c query=user_id", lists=lists, bought=bought).gives(0.25)
+    assert run(job + "30m", lists=lists, bought=bought).refuses("only dates", "whole days")
+
+
+@QUICK
+def test_an_events_text_is_not_its_query(run):
+    events = table("user_id query item_id ts", "u1,tent,b,2026-03-01T10:05:00")
+    assert run(RAW + "--within 1h -m mrr", **TABLES | {"events": events}).gives(0.125)
+
+
+def test_an_event_with_only_a_date_is_refused_beside_lists_with_times(cli):
+    files = {
+        "shown.csv": "request_id,user_id,item_id,rank,ts\nr1,u1,a,1,2026-03-01 10:00:00\n",
+        "events.csv": "user_id,item_id,date\nu1,a,2026-03-01\n",
+    }
+    job = "run --rankings shown.csv --clicks events.csv --within 7d -m mrr --format csv"
+    assert cli(job, files).refuses("only a date", "rankings.time=CAST(COLUMN AS DATE)")
+    assert cli(job + ' -c "rankings.time=CAST(ts AS DATE)"').gives(1)
+
+
+@QUICK
+def test_a_click_on_a_dropped_item_goes_to_no_earlier_list(run):
+    shown = table(
+        "request_id user_id ts item_id position is_ad",
+        "r1,u1,1772360000,a,1,false r2,u1,1772360060,a,1,true r2,u1,1772360060,b,2,false",
+    )
+    events = table("user_id item_id ts", "u1,a,1772360100 u1,b,1772360200")
+    job = (
+        "--rankings {shown} --clicks {events} --within 30m --drop-items is_ad -m recall --per-query"
+    )
+    assert run(job, shown=shown, events=events).by("query") == {"r1": 0, "r2": 1}
+
+
+@QUICK
+@pytest.mark.parametrize(
+    ("event", "words"),
+    [
+        ("U1,b,2026-03-01T10:25:00", ["no event is of an item", "-c unit="]),
+        ("u1,b,2026-03-01T05:25:00", ["no event comes within 30m", "zones"]),
+        ("u1,b,soon", ['unit u1 has time "soon"']),
+        ("u1,,2026-03-01T10:25:00", ["unit u1 has no item"]),
+    ],
+)
+def test_events_that_cannot_be_right_are_refused(run, event, words):
+    events = table("user_id item_id ts", f"{event} " * 20)
+    assert run(RAW + "--within 30m", **TABLES | {"events": events}).refuses(*words)
+
+
+@pytest.mark.parametrize("window", ["30", "0m", "-5m", "3M", "1y", "4000d", "30m; DROP"])
+def test_a_window_is_a_length_of_time(window):
+    with pytest.raises(probe_sql.InputError, match="--within is a length of time"):
+        probe_sql.compile(rankings="shown", clicks="events", dialect="trino", within=window)
+
+
+def test_a_window_needs_events_units_and_times(cli):
+    files = {"log.csv": "request_id,item_id,rank,clicked\nr1,a,1,1\n"}
+    assert cli("run --rankings log.csv --within 30m", files).refuses("--clicks")
+    assert cli("run --rankings log.csv --clicks log.csv --within 30m").refuses(
+        "log.csv", "-c time="
+    )
+
+
+def test_a_history_takes_in_events_for_as_long_as_the_window(folder):
+    days = [f"2026-03-{day:02} 12:00:00" for day in range(1, 8)]
+    shown = [{"request_id": at, "user_id": at, "item_id": 1, "rank": 1, "ts": at} for at in days]
+    bought = [{"user_id": at, "item_id": 1, "ts": days[-1]} for at in days]
+    job = {"within": "7d", "metrics": "mrr", "into": "history.duckdb"}
+    shown, bought, first = map(pa.Table.from_pylist, (shown, bought, [bought[0] | {"ts": days[0]}]))
+    probe_sql.monitor(rankings=shown[:-1], clicks=first, **job)
+    assert probe_sql.monitor(rankings=shown, clicks=bought, **job).column("value") == [1] * 7
