@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import os
 import shlex
@@ -11,8 +12,25 @@ from click.testing import CliRunner
 
 from probe_sql.cli import main
 from tests import backends
+from tests.backends.repeats import repeats_among
 
 ROOT = Path(__file__).parents[1]
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--repeats", action="store_true", help="also send the slow engines SQL that they have had"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("repeats"):
+        repeats = repeats_among(items)
+        config.hook.pytest_deselected(items=list(repeats))
+        items[:] = [test for test in items if test not in repeats]
+    # Or each full collection of garbage would go through every module and test again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 class Outcome:
