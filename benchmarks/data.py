@@ -73,6 +73,36 @@ def write_days(folder: Path, days: int, rows: int) -> tuple[Path]:
     return (path,)
 
 
+def write_raw(folder: Path, requests: int, bot_percent: int) -> tuple[Path, ...]:
+    """Requests, ten impressions for each, as many events, and the impressions with their clicks.
+
+    A user makes ten requests, one every 20 minutes, and is shown items from a pool of a hundred.
+    DuckDB's own ASOF JOIN gives the last table, so that the values can be held against it.
+    """
+    names = "requests", "impressions", "events", "inline"
+    paths = tuple(folder / f"raw-{requests}-{bot_percent}-{name}.parquet" for name in names)
+    item = f"(hash(user_id) + (hash(request_id) + 7 * {{}}) % 100) % {CATALOGUE}"
+    asked, shown, events = (f"'{path}'" for path in paths[:3])
+    selects = [
+        f"SELECT range AS request_id, CASE WHEN hash(range) % 100 < {bot_percent} THEN -1 "
+        "ELSE range // 10 END AS user_id, TIMESTAMP '2026-01-01' + "
+        f"to_milliseconds(range * 100 + range % 10 * 1200001) AS ts FROM range({requests})",
+        f"SELECT request_id, ({item.format('rank')})::BIGINT AS item_id, rank "
+        f"FROM (SELECT *, unnest(range(1, 11)) AS rank FROM {asked})",
+        f"SELECT user_id, ({item.format('(1 + hash(request_id, 1) % 12)')})::BIGINT AS item_id, "
+        f"ts + to_seconds((hash(request_id, 2) % 2000)::INT) AS ts FROM {asked}",
+        f"FROM {shown} LEFT JOIN (SELECT DISTINCT request_id, e.item_id, true AS hit FROM {events} e "
+        f"ASOF JOIN (FROM {shown} JOIN {asked} USING (request_id)) s "
+        "ON e.user_id = s.user_id AND e.item_id = s.item_id AND e.ts >= s.ts "
+        "WHERE e.ts <= s.ts + INTERVAL 30 MINUTES) USING (request_id, item_id) "
+        "SELECT request_id, item_id, rank, hit IS NOT NULL AS clicked ORDER BY request_id, rank",
+    ]
+    for path, select in zip(paths, selects, strict=True):
+        if not path.exists():
+            duckdb.sql(select).to_parquet(str(path))
+    return paths
+
+
 def write_arrays(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path]:
     path = folder / f"arrays-{lists}x{length}.parquet"
     if not path.exists():

@@ -186,6 +186,22 @@ def fixture(_folder: Path) -> Races:
 
 
 @job
+def raw(folder: Path) -> Races:
+    def jobs(requests: int, bot_percent: int) -> list[Contender]:
+        asked, shown, events, inline = generated("raw", folder, requests, bot_percent)
+        run = "run", *FIVE, "--memory-limit", "2GB", "--rankings"
+        apart = shown, "--requests", asked, "--clicks", events, "--within", "30m"
+        return [
+            ours(*run, inline, name="inline clicks"),
+            ours(*run, *apart, name="`--requests`, `--within`"),
+        ]
+
+    yield "10 million impressions, a million requests and events", jobs(1_000_000, 0)
+    yield "The same, a tenth by one bot", jobs(1_000_000, 10)
+    yield "Ten times that", jobs(10_000_000, 10)
+
+
+@job
 def history(folder: Path) -> Races:
     (log,), kept = generated("days", folder, 91, 500_000), folder / "history.duckdb"
     monitor = "monitor", "--rankings", log, "--into", kept, "--sigma", 10, *FIVE

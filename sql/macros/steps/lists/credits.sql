@@ -44,7 +44,12 @@
   JOIN requests AS q ON {{ probe_sql.same('q', 's', job.asked.joined_on) }}
     {% endif %}
   JOIN (SELECT DISTINCT {{ probe_sql.pick('e', ['unit_id', 'item_id']) }} FROM event_rows AS e WHERE {{ is_open }}) AS e
-    ON e.unit_id = {{ who }}.unit_id AND e.item_id = s.item_id
+    {% if who == 's' %}
+    ON e.unit_id = s.unit_id AND e.item_id = s.item_id
+    {% else %}
+    -- Each key reads both tables, so that no planner joins the events on one key alone, which would be quadratic.
+    ON e.unit_id = CASE WHEN s.item_id IS NOT NULL THEN q.unit_id END AND e.item_id = CASE WHEN q.unit_id IS NOT NULL THEN s.item_id END
+    {% endif %}
   WHERE {{ when }}.seconds IS NOT NULL
   UNION ALL
   SELECT {{ probe_sql.columns_of('e', ['unit_id', 'item_id', 'seconds'] + dated) }}, 1, {{ no_query }}{{ ', e.grade' if is_graded }}
