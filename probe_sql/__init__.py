@@ -12,6 +12,7 @@ from probe_sql.api import (
     install,
     metrics,
     monitor,
+    preset,
     report,
 )
 from probe_sql.errors import EngineError, InputError
@@ -31,6 +32,7 @@ __all__ = [
     "install",
     "metrics",
     "monitor",
+    "preset",
     "report",
 ]
 

@@ -4,6 +4,7 @@ from datetime import date
 from os import PathLike
 from typing import Any, Literal
 
+from probe_sql.api import preset as preset
 from probe_sql.errors import EngineError as EngineError
 from probe_sql.errors import InputError as InputError
 from probe_sql.reporting.page import Report as Report
@@ -24,6 +25,7 @@ def evaluate(
     graph: Any = None,
     popularity: Any = None,
     items: Any = None,
+    preset: Literal['ga4', 'snowplow', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
@@ -86,6 +88,7 @@ def evaluate(
         graph: A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of `train` and `known`.
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
+        preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
@@ -150,6 +153,7 @@ def compile(
     graph: Any = None,
     popularity: Any = None,
     items: Any = None,
+    preset: Literal['ga4', 'snowplow', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
@@ -211,6 +215,7 @@ def compile(
         graph: A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of `train` and `known`.
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
+        preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
@@ -272,6 +277,7 @@ def compare(
     graph: Any = None,
     popularity: Any = None,
     items: Any = None,
+    preset: Literal['ga4', 'snowplow', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
@@ -331,6 +337,7 @@ def compare(
         graph: A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of `train` and `known`.
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
+        preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
@@ -390,6 +397,7 @@ def monitor(
     graph: Any = None,
     popularity: Any = None,
     items: Any = None,
+    preset: Literal['ga4', 'snowplow', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
@@ -450,6 +458,7 @@ def monitor(
         graph: A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of `train` and `known`.
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
+        preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
@@ -620,6 +629,7 @@ def gaps(
     graph: Any = None,
     popularity: Any = None,
     items: Any = None,
+    preset: Literal['ga4', 'snowplow', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
@@ -671,6 +681,7 @@ def gaps(
         graph: A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of `train` and `known`.
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
+        preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
@@ -722,6 +733,7 @@ def report(
     graph: Any = None,
     popularity: Any = None,
     items: Any = None,
+    preset: Literal['ga4', 'snowplow', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
@@ -784,6 +796,7 @@ def report(
         graph: A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of `train` and `known`.
         popularity: Item and a count, or one row per interaction, for PROBE.
         items: The catalogue: item, and any of age, published, parent, category, embedding.
+        preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.

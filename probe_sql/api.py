@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from probe_sql.commands.calling import call
 from probe_sql.errors import InputError
 from probe_sql.options.keywords import with_keywords
+from probe_sql.options.presets import PRESETS
 from probe_sql.options.settings import Settings
 from probe_sql.options.table import OPTIONS
 from probe_sql.output import formats
@@ -105,6 +106,13 @@ def metrics(**options: Any) -> Result:
     from probe_sql.commands.metrics import metrics
 
     return computed("metrics", metrics, options)
+
+
+def preset(name: str) -> str:
+    """The options that a preset stands for, as the text of a probe.toml."""
+    if name not in PRESETS:
+        raise InputError(f"There is no preset {name}. There are: {', '.join(PRESETS)}.")
+    return PRESETS[name].read_text("utf-8")
 
 
 def computed(

@@ -11,8 +11,9 @@ from typing import Any
 
 from probe_sql import api
 from probe_sql.compiler.macros import metric_files
-from probe_sql.options import kinds
+from probe_sql.options import config_file, kinds
 from probe_sql.options.option import Option
+from probe_sql.options.presets import PRESETS
 from probe_sql.options.table import MACRO_OPTIONS, OPTIONS
 from probe_sql.sources import roles
 from probe_sql.sources.tables import KINDS, NOISE
@@ -26,6 +27,7 @@ from datetime import date
 from os import PathLike
 from typing import Any, Literal
 
+from probe_sql.api import preset as preset
 from probe_sql.errors import EngineError as EngineError
 from probe_sql.errors import InputError as InputError
 from probe_sql.reporting.page import Report as Report
@@ -57,10 +59,11 @@ def plan_tables() -> str:
         "name_table": {key: list(map(sorted, roles.tiers("", key))) for key in roles.NAMES},
         "pattern_table": {"noise": NOISE, "label": roles.LABEL, "outcome": roles.OUTCOME},
         "kind_table": KINDS,
+        "preset_table": {name: config_file.load(path) for name, path in PRESETS.items()},
     }
     macros = "".join(f"{as_macro(name, table)}\n" for name, table in tables.items())
     return (
-        "{# Written by `python -m scripts.generate`, from the options, roles, types and metrics/. #}\n"
+        "{# Written by `python -m scripts.generate`, from options, roles, types, presets and metrics/. #}\n"
         f"{macros}"
         f"{{% macro built_in_metrics() %}}{{{{ return({list(metric_files())}) }}}}{{% endmacro %}}\n"
     )

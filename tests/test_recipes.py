@@ -8,7 +8,9 @@ from statistics import fmean
 
 import pytest
 
+from fixtures import vendors
 from tests.conftest import ROOT
+from tests.exports import mrr
 
 PAGE = (ROOT / "docs/recipes.md").read_text()
 SECTIONS = dict(re.findall(r"(?ms)^## ([^\n]+)\n(.*?)(?=^## |\Z)", PAGE))
@@ -78,3 +80,12 @@ def test_chunks_that_are_judged_by_document(recipe):
         reciprocals.append(reciprocal(one in wanted for one in documents))
     assert recipe(heading).gives(fmean(recalls), fmean(reciprocals))
     assert says(heading, fmean(of_chunks))
+
+
+def test_the_three_exports(recipe):
+    day, ubi = vendors.day(seed=7, pages=10), "OpenSearch's User Behavior Insights"
+    assert recipe(ubi).gives(mrr(*day) * 20 / 24, 4 / 24)
+    assert says(ubi, mrr(*day))
+    by_list = (mrr(*day, window=1800, only=name) for name in ("related", "search"))
+    assert recipe("Google Analytics 4").gives(*by_list)
+    assert recipe("Snowplow").gives(mrr(*day, window=1800))

@@ -18,6 +18,7 @@ from probe_sql.commands.calling import call, check_output
 from probe_sql.engines.leaks import without_secrets
 from probe_sql.errors import EngineError, InputError
 from probe_sql.options.config_file import DEFAULT_FILE
+from probe_sql.options.presets import PRESETS
 from probe_sql.options.settings import Settings, without
 from probe_sql.output import formats
 from probe_sql.result import Result
@@ -190,6 +191,14 @@ def check(settings: Settings) -> None:
         return result
 
     show(telling_failures, settings)
+
+
+@main.command()
+@click.argument("name", type=click.Choice(list(PRESETS), case_sensitive=False))
+@click.option("--debug", is_flag=True, expose_value=False, help="Show the traceback of an error.")
+def preset(name: str) -> None:
+    """Print the options of a preset, as a probe.toml."""
+    click.echo(api.preset(name), nl=False)
 
 
 @command(api.metrics)

@@ -73,6 +73,7 @@ class History:
     def update(self, options: Mapping[str, Any]) -> list[str]:
         if "last" in options:
             raise InputError("--last is a sliding window, and cannot be kept with --into.")
+        options = self.macros.with_implied(options)  # another release's preset may differ
         last = self.resume_from(options)
         lookback = max(setting(options, "lookback"), self.periods_in_window(options))
         # One period more is scanned, so that a list that began in it is not cut in two.

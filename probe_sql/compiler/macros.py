@@ -40,6 +40,7 @@ CONSTANT = {
     "name_table",
     "pattern_table",
     "kind_table",
+    "preset_table",
     "folded",
     "kind_of",
 }

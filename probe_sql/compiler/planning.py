@@ -37,7 +37,7 @@ class Plan:
 def plan(select: str, settings: Settings, session: Session, continues: bool = False) -> Plan:
     """`select` names the last SELECT of the statement, in sql/macros/selects."""
     engine, metrics = session.engine, chosen_metrics(settings, session)
-    settings = with_graph(settings, engine)
+    settings = session.macros.with_implied(with_graph(settings, engine))
     seed = {"seed": settings["seed_column"]} if "seed_column" in settings else {}
     typed = binding.mapped_columns({**settings.get("columns", {}), **seed}, session.reads)
     mapping, _ = session.macros.split_types(typed)
@@ -52,7 +52,8 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
         from probe_sql.compiler.own_sql import Expressions
 
         own = Expressions(tables, session)
-        settings, typed, slices = own.settings(settings), own.columns(typed), own.slices(slices)
+        settings, typed = own.settings(settings), own.columns(typed, settings.get("preset"))
+        slices = own.slices(slices)
         mapping, _ = session.macros.split_types(typed)
     bindings = bind_sources(select, tables, settings, mapping, session)
     session.macros.settle_roles(bindings, mapping, "within" in settings)

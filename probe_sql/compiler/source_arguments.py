@@ -34,7 +34,11 @@ def bound_source(
         )
 
     source = macros.seen_source(
-        replace(binding, table=table), slices, table.where, dropped, setting(settings, "first_rank")
+        replace(binding, table=table),
+        slices,
+        where if binding.option == "requests" else table.where,
+        dropped,
+        setting(settings, "first_rank"),
     )
     untyped = [one for one in macros.columns_in(source) if "type" not in one]
     types = types_of(

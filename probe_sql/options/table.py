@@ -23,6 +23,7 @@ from probe_sql.options.kinds import (
     ZONE,
 )
 from probe_sql.options.option import Option
+from probe_sql.options.presets import PRESETS
 
 RUN = {"evaluate", "compile"}
 SLICED = RUN | {"compare", "monitor", "report"}
@@ -51,6 +52,7 @@ TOPICS = {
         Option("graph", PLACE, JOBS, "A folder with train.txt, valid.txt and test.txt, or a schema with tables of those names, in place of --train and --known.", metavar="DIR", displaces="train known"),
         Option("popularity", SOURCE, JOBS, "Item and a count, or one row per interaction, for PROBE.", in_macros=True),
         Option("items", SOURCE, JOBS, "The catalogue: item, and any of age, published, parent, category, embedding.", in_macros=True),
+        Option("preset", TEXT, JOBS - {"consistency"}, "Read --rankings as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.", choices=tuple(PRESETS), in_macros=True),
         Option("columns", COLUMNS, JOBS, "The column, columns or SQL expression for a role. There may be several.", flags=("-c", "--column"), in_macros=True),
     ],
     "Text files": [

@@ -34,7 +34,7 @@ def parsed(text: str, dialect: str) -> "exp.Expr":
     import sqlglot
 
     try:
-        (tree,) = sqlglot.parse(f"SELECT ({text}\n)", read=dialect)
+        (tree,) = sqlglot.parse(f"SELECT ({text.replace('[].', '.')}\n)", read=dialect)
     except (sqlglot.errors.SqlglotError, ValueError, RecursionError):
         tree = None
     if tree is None:

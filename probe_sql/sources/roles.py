@@ -21,6 +21,7 @@ NAMES = {
     "text": "query_text search_text search_term search_query > search keywords question query text",
     "unit": "user_id user",
     "weight": "",
+    "rows": "",
 }
 # The last word of a column's name. Labels and events are such whenever they take a few values;
 # an outcome is one when it is also 0 somewhere.
@@ -47,6 +48,9 @@ ROLES = {
     "popularity": ["item", "popularity"],
     "items": ["item", "age", "published", "parent", "category", "embedding"],
 }
+# In a stream of events, the condition that says which of its rows are this source's.
+for option in ROLES.keys() & {"rankings", "relevance", "clicks", "requests"}:
+    ROLES[option].append("rows")
 REQUIRED = {
     "rankings": ["query", "item"],
     "relevance": ["query", "item"],

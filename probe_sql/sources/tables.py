@@ -10,7 +10,7 @@ from probe_sql.engines.base import Relation
 # are those that fit 64 bits with a sign; an instant has a zone, and a timestamp has none.
 KINDS = {
     "array": r"(?s)array.*|.*\[\d*\]",
-    "json": r"json|variant",
+    "json": r"json|variant|object",
     "integer": r"u?(tinyint|smallint|integer)|bigint|int(8|16|32|64)?|uint(8|16|32)",
     "number": r"u?hugeint|ubigint|u?int\d+|float\d*|real|double|(decimal|(big)?numeric).*",
     "boolean": r"bool(ean)?",

@@ -67,6 +67,35 @@ ARRAYS: dict[str, dict[str, object]] = {
         "bigquery": "JSON_VALUE(list_element, '${0}')",
         "clickhouse": "NULLIF(JSON_VALUE(list_element, '${0}'), 'null')",
     },
+    # Whether `column.field` reaches into the engine's type for JSON.
+    "json_has_fields": {"*": False, "duckdb bigquery redshift clickhouse": True},
+    # JSON text, as `json_field` takes it.
+    "json_object": {
+        "*": "{0}",
+        "snowflake": "TRY_PARSE_JSON({0})",
+        "redshift": "CASE WHEN CAN_JSON_PARSE({0}) THEN JSON_PARSE({0}) END",
+    },
+    # A field of an object in JSON, as text. {1} is its path, such as ".doc.id"; {2} is the same as ", 'doc', 'id'".
+    "json_field": {
+        "duckdb": "JSON_EXTRACT_STRING({0}, '${1}')",
+        "postgres": "JSONB_PATH_QUERY_FIRST(CAST({0} AS JSONB), '${1}') #>> '{{}}'",
+        "trino": "JSON_EXTRACT_SCALAR({0}, '${1}')",
+        "spark databricks": "GET_JSON_OBJECT(CAST({0} AS STRING), '${1}')",
+        "bigquery": "JSON_VALUE({0}, '${1}')",
+        "clickhouse": "NULLIF(NULLIF(JSON_VALUE(COALESCE(toString({0}), ''), '${1}'), 'null'), '')",
+        # Left a VARIANT, as text would round a score.
+        "snowflake": "STRIP_NULL_VALUE(GET_PATH(OBJECT_CONSTRUCT('e', {0}), 'e{1}'))",
+        "redshift": """NULLIF(JSON_EXTRACT_PATH_TEXT('{{"e":' || JSON_SERIALIZE({0}) || '}}', 'e'{2}), '')""",
+    },
+    # In an array {0} of keys and values, the first value of the key {1}. Empty where an array's type does not name its fields.
+    "value_of_key": {
+        "*": "",
+        "duckdb": "LIST_FILTER({0}, lambda pair: pair.key = '{1}')[1].value",
+        "trino": "ELEMENT_AT(FILTER({0}, pair -> pair.key = '{1}'), 1).value",
+        "spark databricks": "GET(FILTER({0}, pair -> pair.key = '{1}'), 0).value",
+        "bigquery": "(SELECT pair.value FROM UNNEST({0}) AS pair WITH OFFSET AS place WHERE pair.key = '{1}' ORDER BY place LIMIT 1)",
+        "clickhouse": "arrayFirst(pair -> pair.key = '{1}', {0}).value",
+    },
     # A JSON value as text, a string without its quotes. Empty where a cast does that.
     "json_scalar": {
         "*": "",

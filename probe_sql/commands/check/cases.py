@@ -31,11 +31,12 @@ MACROS = Path(__file__).with_name("macros")
 LOG = {"rankings": "log", "columns": {"run": "model"}}
 TIMED_LOG = {"rankings": "log", "columns": {"run": "model", "time": "ts", "unit": "user_id"}}
 RANKS = {"ranks": "ranks", "train": "train", "columns": {"run": "model"}}
+BY_KEY = {"clicks.rows": "params.b.word = 'bb'"}
 # Where an array's type names the fields of its objects, the id is found among them.
 ID_BY_TYPE = {
-    dialect: {"rankings.item": "results"}
+    dialect: {"rankings.item": "results", **BY_KEY}
     for dialect in "duckdb spark databricks trino clickhouse".split()
-}
+} | {"bigquery": BY_KEY}
 OF_LISTS = (
     "hit_rate@1 mrr precision precision(divisor=shown)@3 recall@2 map ndcg@3 ndcg(gain=exp) "
     "ndcg(ideal=full)@3 r_precision bpref f1@3 rbp rbp(p=0.5) err(max_grade=3) judged@3 "
@@ -54,7 +55,7 @@ CASES = [
     Case("weeks, bounds and long ids", {"rankings": ["instants", "timestamps", "epochs", "dates"], "columns": {"time": "ts"}, "since": "2026-03-01", "until": "2026-03-16", "every": "week", "timezone": "America/New_York", "per_query": True, "metrics": "mrr"}),
     Case("times as text", {"rankings": "written_times", "columns": {"time": "ts"}, "every": "hour", "timezone": "Asia/Kolkata", "metrics": ["mrr@10", "ndcg@3"]}),
     Case("arrays and JSON text", {"rankings": "requests", "relevance": "requests", "columns": {"rankings.item": "items[]", "relevance.item": "answers[].docId"}, "by": "path", "metrics": "mrr"}),
-    Case("objects and JSON", {"rankings": "requests", "clicks": "requests", "columns": {"rankings.query": "json_id", "rankings.item": "results[].item_id", "clicks.item": "json_ids[]"}, "metrics": "mrr"}, columns_on=ID_BY_TYPE),
+    Case("objects and JSON", {"rankings": "requests", "clicks": "requests", "columns": {"rankings.query": "json_id", "rankings.item": "results[].item_id", "clicks.item": "json_ids[]", "rankings.rows": "about.page.kind = 'list' AND about_text.page.kind = 'list'"}, "metrics": "mrr"}, columns_on=ID_BY_TYPE),
     Case("item metrics", {**LOG, "items": "catalogue", "popularity": "catalogue", "columns": {"run": "model", "category": "category", "parent": "parent", "published": "published"}, "as_of": "2026-03-01", "metrics": ["fresh_mrr", "soft_hit_rate@2", "diversity", "novelty", "avg_popularity", "coverage@1", "composite"]}),
     Case("embeddings", {**LOG, "items": "vectors", "columns": {"run": "model", "embedding": "embedding"}, "metrics": ["soft_mrr", "diversity(on=embedding)"]}, needs="dot"),
     Case("PROBE on lists", {**LOG, "popularity": "catalogue", "candidates": 2 * FAR, "by": "popularity", "top": 3, "metrics": ["probe(alpha=16,beta=8)", "probe(alpha=0)", "probe(alpha=-1,beta=0.5)"]}, "top_slices"),

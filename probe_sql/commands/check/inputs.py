@@ -59,6 +59,8 @@ FAR = 30_000
 # A double cannot tell the integers from here on apart.
 LONG_ID = 2**53
 
+ABOUT = json.dumps({"page": {"kind": "list"}})
+
 # A locale sorts "TV" last, and bytes sort it first.
 REQUESTS = {
     "q1": ("u1", "TV", march(1, 23, 30)),
@@ -176,9 +178,18 @@ INPUTS = {
     ),
     # On Snowflake, unnesting has a column `path` of its own.
     "requests": Input(
-        "query_id VARCHAR, path VARCHAR, items VARCHAR[], answers VARCHAR, id_text VARCHAR, ids_text VARCHAR",
+        "query_id VARCHAR, path VARCHAR, items VARCHAR[], answers VARCHAR, id_text VARCHAR, "
+        "ids_text VARCHAR, about_text VARCHAR",
         [
-            (query, path, items, json.dumps([{"docId": good}]), f'"{query}"', json.dumps([good]))
+            (
+                query,
+                path,
+                items,
+                json.dumps([{"docId": good}]),
+                f'"{query}"',
+                json.dumps([good]),
+                ABOUT,
+            )
             for query, path, items, good in [
                 ("r1", "/", ["a", "b", "c"], "c"),
                 ("r2", "/", [], "a"),
@@ -188,6 +199,25 @@ INPUTS = {
         {
             "json_id": as_json("t.id_text"),
             "json_ids": as_json("t.ids_text"),
+            "about": as_json("t.about_text"),
+            "params": {
+                "*": "0",
+                "duckdb": objects("[{}]", "{{'key': '{0}', 'value': {{'word': '{0}{0}'}}}}"),
+                "bigquery": objects(
+                    "[{}]", "STRUCT('{0}' AS key, STRUCT('{0}{0}' AS word) AS value)"
+                ),
+                "spark databricks": objects(
+                    "ARRAY({})", "STRUCT('{0}' AS key, STRUCT('{0}{0}' AS word) AS value)"
+                ),
+                "trino": objects(
+                    "CAST(ARRAY[{}] AS ARRAY(ROW(key VARCHAR, value ROW(word VARCHAR))))",
+                    "ROW('{0}', ROW('{0}{0}'))",
+                ),
+                "clickhouse": objects(
+                    "CAST([{}] AS Array(Tuple(key String, value Tuple(word String))))",
+                    "('{0}', tuple('{0}{0}'))",
+                ),
+            },
             "results": {
                 "*": objects("[{}]", "{{'item_id': '{}', 'price': 1}}"),
                 "snowflake": objects("ARRAY_CONSTRUCT({})", "OBJECT_CONSTRUCT('item_id', '{}')"),

@@ -11,6 +11,7 @@ from typing import Any
 from probe_sql.engines import Engine
 from probe_sql.engines.duck_quoting import literal, quoted
 from probe_sql.errors import InputError
+from probe_sql.sources.files.bulk import FIRST_ACTION, without_actions
 from probe_sql.sources.files.cell_types import typed
 from probe_sql.sources.files.compression import start_of
 from probe_sql.sources.files.folders import folder_columns, with_folders
@@ -49,7 +50,7 @@ def open_json(table: Table, files: list[Path], reading: Reading, engine: Engine)
         columns = ", ".join(f"json ->> '${path}' AS {name}" for name, path in PROBE_WEB.items())
         table.sql = f"(SELECT {columns}{origin} FROM {objects})"
     elif not keys:
-        table.sql = records(files, table, engine)
+        table.sql = records(files, table, engine, bool(FIRST_ACTION.match(start)))
         if len(files) > 1:
             table.typed = partial(
                 in_every_file, files, list(engine.describe(table)), reading, engine
@@ -98,7 +99,7 @@ def detecting(files: list[Path], rows: int = -1) -> str:
     )
 
 
-def records(files: list[Path], table: Table, engine: Engine) -> str:
+def records(files: list[Path], table: Table, engine: Engine, is_bulk: bool) -> str:
     """Types come from every row: a grade of 0.5 after 20,000 whole ones would be rounded."""
     origin = origin_settings(needs_origin(files))
     table.sql = detecting(with_records(files) or files)
@@ -112,6 +113,7 @@ def records(files: list[Path], table: Table, engine: Engine) -> str:
     texts = [quoted(name) for name, of in types.items() if of == "VARCHAR"]
     trimmed = ", ".join(f"nullif(trim({name}), '') AS {name}" for name in texts)
     reader = f"read_json({path_list(files)}, columns = {{{columns}}}, format = 'auto'{origin})"
+    reader = without_actions(reader, types, table.label) if is_bulk else reader
     return f"(SELECT * REPLACE ({trimmed}) FROM {reader})" if texts else reader
 
 

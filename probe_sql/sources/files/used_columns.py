@@ -1,5 +1,6 @@
 """Every file of a source must have the columns that a job uses."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from probe_sql.sources.tables import Table, Uses
 def columns_in(part: str, table: Table) -> list[str]:
     """The columns that a role's column, path into an array or expression reads."""
     columns = table.columns or {}
-    array = part.partition("[]")[0].removeprefix("json(").removesuffix(")") if "[]" in part else ""
+    path = re.fullmatch(r"(?s)json\((.+)\)\[\][.\w]*|(.+)\[\][.\w]*", part)
+    array = path and (path[1] or path[2])
     if part in columns:
         return [part]
     names = {name.lower() for name in expressions.column_names(array or part, "duckdb")}

@@ -13,6 +13,7 @@
 {% macro model_statement(select, given) %}
   {# While dbt parses, it only gathers the refs, and each of them stands for the model itself. #}
   {% if execute is false %}{{ return('SELECT 1') }}{% endif %}
+  {% set given = probe_sql.with_implied(given) %}
   {% set options = probe_sql.checked_options(given) %}
   {% set tables = probe_sql.tables_given(options) %}
   {% for table in tables if table.source.get('is_unbuilt') %}

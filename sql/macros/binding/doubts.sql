@@ -35,7 +35,7 @@
 {# Of one table given as both. Items that are their own truth are all hits, but for those of a table of ranks. #}
 {% macro check_other_truth(run, truth) %}
   {% set is_own_score = 'grade' in truth.guessed and truth.roles.get('grade') == run.roles.get('score') %}
-  {% if run.roles.get('item') == truth.roles.get('item') and (probe_sql.counts_every_row(truth) or is_own_score) %}
+  {% if run.roles.get('item') == truth.roles.get('item') and run.roles.get('rows') == truth.roles.get('rows') and (probe_sql.counts_every_row(truth) or is_own_score) %}
     {% set others = (run.table.columns or []) | reject('in', run.roles.values() | sum(start=[run.array])) | join(', ') %}
     {{ probe_sql.refuse(run.table.label ~ ' would be scored against its own items. Name what is relevant with -c ' ~ truth.option ~ '.item=COLUMN or -c '
       ~ truth.option ~ '.grade=COLUMN' ~ (' (there are: ' ~ others | truncate(100, true, '…', 0) ~ ')' if others) ~ '. If it holds only the relevant items, add -c grade=') }}

@@ -6,10 +6,12 @@
 {% macro reach_into_arrays(found, type_of, holds_scalars=none) %}
   {% set table, roles, option = found.table, found.roles, found.option %}
   {% if roles.get('item', []) | length != 1 or option not in ('rankings', 'relevance', 'clicks') %}{{ return(none) }}{% endif %}
-  {% set item = roles.item[0] %}
+  {% set formula = probe_sql.array_in_formula(table, roles.item[0]) %}
+  {% set item = formula.name ~ '[]' ~ formula.field if formula else roles.item[0] %}
   {% set path = none if item in table.columns else probe_sql.column_path(item) %}
   {% set name = item if item in table.columns else path and probe_sql.column_named(table, path.column) %}
   {% set is_column = name and not (path and modules.re.fullmatch('(?is)(struct|row|tuple|record).*(?<!\\])', table.columns[name])) %}
+  {% if not is_column and '.' in item and probe_sql.with_paths(item, table, none, {}) != item %}{{ return(none) }}{% endif %}
   {% set sql, type, path = (probe_sql.quoted(name), table.columns[name], path) if is_column else ('(' ~ item ~ ')', type_of(item), none) %}
 
   {% set kind, is_plural = probe_sql.kind_of(type), probe_sql.is_plural(item) %}
@@ -23,12 +25,12 @@
     {% if (seems_single if is_single is none else is_single) %}{{ return(none) }}{% endif %}
   {% endif %}
 
-  {% set elements = (sql if kind == 'array' or kind == 'json' and probe_sql.spelling('json_is_array') else 'json(' ~ sql ~ ')') ~ '[]' %}
+  {% set elements = probe_sql.elements_of(sql, kind) %}
   {% set field = path and path.field or probe_sql.field_of_role(option, 'item', type) %}
   {% if not field and modules.re.findall('(?i)struct|row|tuple', type) %}
     {{ probe_sql.refuse(table.label ~ ': ' ~ item ~ ' holds objects. Name the id, as in -c item=' ~ item ~ '.id.') }}
   {% endif %}
-  {% do roles.update(item=[elements ~ field]) %}
+  {% do roles.update(item=[elements ~ field]) if not formula %}
   {% for role in ['rank', 'score', 'grade'] %}
     {% set other = probe_sql.column_path(roles.get(role, []) | join) %}
     {% if other and other.field and probe_sql.column_named(table, other.column) == name %}
@@ -41,6 +43,20 @@
   {% set grade = field and found.guesses_grade and probe_sql.field_of_role(option, 'grade', type) %}
   {% do roles.setdefault('grade', [elements ~ grade]) if grade %}
   {{ return(name) }}
+{% endmacro %}
+
+{% macro elements_of(sql, kind) %}
+  {{ return((sql if kind == 'array' or kind == 'json' and probe_sql.spelling('json_is_array') else 'json(' ~ sql ~ ')') ~ '[]') }}
+{% endmacro %}
+
+{# For an item that is worked out from an array's objects, as `LOWER(results[].id)` is: the array, and the first field that it reads. #}
+{% macro array_in_formula(table, sql) %}
+  {% set is_formula = '[].' in sql and not modules.re.fullmatch('[^.\\[\\]]+\\[\\][.\\w]+', sql) %}
+  {% for column, field in modules.re.findall('(?<![\\w.])(\\w+)\\[\\]((?:\\.\\w+)+)', sql) if is_formula and probe_sql.column_named(table, column) %}
+    {% set name = probe_sql.column_named(table, column) %}
+    {{ return({'name': name, 'field': field, 'elements': probe_sql.elements_of(probe_sql.quoted(name), probe_sql.kind_of(table.columns[name]))}) }}
+  {% endfor %}
+  {{ return(none) }}
 {% endmacro %}
 
 {% macro is_plural(name) %}{{ return(probe_sql.folded(name) in ('items', 'itemids')) }}{% endmacro %}

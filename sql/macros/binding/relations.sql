@@ -70,7 +70,10 @@
 {# With no parser, a word of an expression is taken for a column if some source has one of that name. #}
 {% macro columns_read(expressions, tables) %}
   {% set known, read = tables | selectattr('columns') | map(attribute='columns') | map('list') | sum(start=[]) | map('lower') | list, {} %}
-  {% for sql in expressions %}{% do read.update({sql: probe_sql.names_read(sql, {'from': ''}) | select('in', known) | list}) %}{% endfor %}
+  {% for sql in expressions %}
+    {% do read.update({sql: []}) %}
+    {% for name in probe_sql.names_read(sql, {'from': ''}) if name.partition('.')[0] in known %}{% do read[sql].append(name.partition('.')[0]) %}{% endfor %}
+  {% endfor %}
   {{ return(read) }}
 {% endmacro %}
 
@@ -78,7 +81,7 @@
 {% macro relation_source(found, slices, options, types) %}
   {% set option, item = found.option, found.roles.get('item', []) | join %}
   {% do found.update(array=probe_sql.reach_into_arrays(found, {item: probe_sql.for_role(types, option, 'item', 'unknown')}.get)) %}
-  {% set source = probe_sql.seen_source(found, slices, options.where if option in probe_sql.shapes() else none,
+  {% set source = probe_sql.seen_source(found, slices, options.where if option in probe_sql.shapes() + ['requests'] else none,
     options.drop_items if option == 'rankings' else none, options.first_rank) %}
   {% for role, column in source.columns.items() %}
     {% for part in column.get('parts', [column]) %}{% do part.setdefault('type', probe_sql.stated_kind(types, option, role)) %}{% endfor %}

@@ -81,6 +81,8 @@
   {% for key in mapping if not bindings | selectattr('table.columns', 'none') | list %}
     {% set takers = [] %}
     {% for found in bindings if key in found.used_keys %}{% do takers.append(found) %}{% endfor %}
+    {# A condition on a stream has nothing to say of a source that is a table of its own. #}
+    {% for found in bindings if key == 'rows' and 'rows' in found.roles and not probe_sql.absence(found.table, mapping[key], '', reads) %}{% do takers.append(found) %}{% endfor %}
     {% for found in bindings if not takers and key in probe_sql.role_table()[found.option] %}
       {% do probe_sql.check_present(found.table, mapping[key], '-c ' ~ key, reads) %}
     {% endfor %}

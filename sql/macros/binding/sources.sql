@@ -15,20 +15,39 @@
     {% do columns.update({role: {'parts': some, 'type': 'text'} if some[1:] else some[0]}) %}
   {% endfor %}
   {% for slice in slices %}{% do pieces.append(slice if slice is mapping else probe_sql.seen_column(table, slice)) %}{% endfor %}
+  {% set formula = found.array and probe_sql.array_in_formula(table, columns.item.sql) %}
+  {% set item = columns.get('item') %}
+  {% do columns.update(item={'sql': formula.elements ~ formula.field}) if formula %}
   {% set source = probe_sql.unnest({
     'from': table.sql, 'name': table.name, 'label': table.label, 'seen': table.columns | list,
     'kinds': kinds, 'item_columns': of_items, 'slices': pieces, 'columns': columns,
     'may_repeat_query': 'query' in found.guessed and found.tiers.get('query', 0) > 0,
   }, found.option, first_rank) %}
-  {% if found.array %}
-    {% for column in probe_sql.columns_in(source) if not column.get('simple') %}
-      {% do column.update(sql=probe_sql.with_elements(column.sql, found.array, source.element)) %}
-    {% endfor %}
-    {% do source.update(
-      where=where and probe_sql.with_elements(where, found.array, source.element),
-      drop_items=dropped and probe_sql.with_elements(dropped, found.array, source.element)) %}
-  {% endif %}
+  {% do source.columns.update(item=item) if formula %}
+  {% do source.update(paths=probe_sql.fields_of_lists(found, source)) %}
+  {% for column in probe_sql.columns_in(source) if not column.get('simple') %}
+    {% do column.update(sql=probe_sql.reaching(column.sql, found, source, column is sameas source.columns.get('rows'))) %}
+  {% endfor %}
+  {% for name, sql in {'where': where, 'drop_items': dropped}.items() if sql %}
+    {% set reached = probe_sql.reaching(sql, found, source) %}
+    {% do source.update({name: reached}) if found.array or reached != sql %}
+  {% endfor %}
   {{ return(source) }}
+{% endmacro %}
+
+{# The user's SQL, with the engine's for its paths into columns and into the array of items. #}
+{% macro reaching(sql, found, source, wants_text=false) %}
+  {% set sql = probe_sql.with_paths(sql, found.table, found.array, source.paths, wants_text) if '.' in sql else sql %}
+  {{ return(probe_sql.with_elements(sql, found.array, source.element) if found.array else sql) }}
+{% endmacro %}
+
+{# The fields of an array's items that are part of the query, and so are about a whole list: how each is written, by its SQL. #}
+{% macro fields_of_lists(found, source) %}
+  {% set fields = {} %}
+  {% for token in probe_sql.sql_tokens(found.roles.get('query', []) | join(' ')) if found.array and token.lower().startswith(found.array | lower ~ '.') %}
+    {% do fields.update({probe_sql.with_elements(token, found.array, source.element): token}) %}
+  {% endfor %}
+  {{ return(fields) }}
 {% endmacro %}
 
 {% macro seen_column(table, part) %}

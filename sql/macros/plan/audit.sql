@@ -34,6 +34,7 @@
       'described_items': looked_up_in and guarded,
       'matched_queries': has_own_ids and guarded,
       'nothing_hit': nothing_hit,
+      'late_starts': is_list and guarded and probe_sql.may_start_late(job),
       'flat_scores': is_list and job.lists.orders == ['score'] and not job.options.ties and job.sources | rejectattr('is_trec') | list,
       'empty_lists': is_list and probe_sql.doubts_empty_lists(job),
       'shared_queries': has_truth and job.key.run and job.lists.queries == 'judged',

@@ -36,6 +36,7 @@
   } %}
   {% do table.update(source) %}
   {% if probe_sql.is_select(source['from']) %}{% do table.update({'from': '(' ~ source['from'] ~ '\n) AS source'}) %}{% endif %}
+  {% do probe_sql.check_seen(job, table) %}
   {% if 'columns' not in table %}{% do table.update(probe_sql.unseen_columns(job, option, assumed)) %}{% endif %}
   {% set table = probe_sql.unnest(table, option, job.options.first_rank) %}
   {{ return(dict(table, columns=probe_sql.with_ids_marked(table.columns, job.checks and not table.get('has_exact_ids')), **{'from': probe_sql.verbatim(table['from'])})) }}

@@ -18,7 +18,7 @@
       {% if probe_sql.is_about_items(sql, table) %}
         {% do found.of_items.append(sql) %}
       {% elif job.requests and probe_sql.fits_requests(job, sql) %}
-        {% do of_requests.append(sql) %}
+        {% do of_requests.append(probe_sql.with_paths_of(sql, job.requests)) %}
       {% elif job.requests and probe_sql.fits_truth(job, sql, table) %}
         {% do only_of_truth.append(sql) %}
       {% elif job.requests and job.options.queries != 'listed' %}
@@ -73,7 +73,7 @@
   {% set unbound = table.get('item_columns', ['rank', 'score', 'grade']) | map('lower') | list %}
   {% set of_items = probe_sql.names_of_roles(table, ['item', 'candidate', 'rank', 'score', 'grade']) + unbound %}
   {% set of_requests = probe_sql.names_of_roles(table, ['query', 'run', 'seed', 'unit', 'time', 'weight', 'head', 'relation', 'tail', 'side']) %}
-  {% set reads_element = 'element' in table and 'list_element' in sql %}
+  {% set reads_element = 'element' in table and 'list_element' in probe_sql.with_paths_as_written(sql, table) %}
   {{ return(reads_element or probe_sql.names_read(sql, table) | select('in', of_items) | reject('in', of_requests) | list | length > 0) }}
 {% endmacro %}
 

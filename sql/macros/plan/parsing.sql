@@ -54,7 +54,7 @@
     ~ 'current_date current_timestamp').split() %}
   {% set seen = table.get('seen', []) | map('lower') | list %}
   {% set own_name = modules.re.findall('\\w+', table['from'] | lower)[-1:] %}
-  {% set words, names, in_subquery = probe_sql.sql_words(sql), [], [false] %}
+  {% set words, names, in_subquery = probe_sql.sql_words(probe_sql.with_paths_as_written(sql, table)), [], [false] %}
   {% for word in words %}
     {% set before, after = loop.previtem | default(''), loop.nextitem | default('') %}
     {% set path = modules.re.sub('["`]', '', word).split('.') %}

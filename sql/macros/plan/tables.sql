@@ -1,4 +1,4 @@
-{# Written by `python -m scripts.generate`, from the options, roles, types and metrics/. #}
+{# Written by `python -m scripts.generate`, from options, roles, types, presets and metrics/. #}
 {% macro option_table() %}{{ return({
   "rankings": {"commands": ["compare", "compile"]},
   "relevance": {"commands": ["compare", "compile"]},
@@ -10,6 +10,7 @@
   "known": {"commands": ["compare", "compile"]},
   "popularity": {"commands": ["compare", "compile"]},
   "items": {"commands": ["compare", "compile"]},
+  "preset": {"choices": ["ga4", "snowplow", "ubi"], "commands": ["compare", "compile"]},
   "columns": {"commands": ["compare", "compile"]},
   "metrics": {"commands": ["compare", "compile"]},
   "candidates": {"range": [1, 1000000000000000], "is_whole": true, "commands": ["compare", "compile"]},
@@ -48,10 +49,10 @@
 }) }}{% endmacro %}
 
 {% macro role_table() %}{{ return({
-  "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", "run", "seed", "unit", "time", "weight"],
-  "relevance": ["query", "item", "grade", "weight"],
-  "clicks": ["query", "item", "grade", "time", "run", "unit"],
-  "requests": ["query", "text", "run", "unit", "time", "weight"],
+  "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", "run", "seed", "unit", "time", "weight", "rows"],
+  "relevance": ["query", "item", "grade", "weight", "rows"],
+  "clicks": ["query", "item", "grade", "time", "run", "unit", "rows"],
+  "requests": ["query", "text", "run", "unit", "time", "weight", "rows"],
   "ranks": ["query", "item", "rank", "head", "relation", "tail", "side", "candidates", "run", "seed", "unit", "time", "weight"],
   "scores": ["head", "relation", "tail", "side", "candidate", "score", "run", "seed", "unit", "time", "weight"],
   "train": ["head", "relation", "tail"],
@@ -74,6 +75,7 @@
   "text": [["querytext", "searchquery", "searchterm", "searchtext"], ["keywords", "query", "question", "search", "text"]],
   "unit": [["user", "userid"]],
   "weight": [[]],
+  "rows": [[]],
 }) }}{% endmacro %}
 
 {% macro pattern_table() %}{{ return({
@@ -84,7 +86,7 @@
 
 {% macro kind_table() %}{{ return({
   "array": "(?s)array.*|.*\\[\\d*\\]",
-  "json": "json|variant",
+  "json": "json|variant|object",
   "integer": "u?(tinyint|smallint|integer)|bigint|int(8|16|32|64)?|uint(8|16|32)",
   "number": "u?hugeint|ubigint|u?int\\d+|float\\d*|real|double|(decimal|(big)?numeric).*",
   "boolean": "bool(ean)?",
@@ -92,6 +94,12 @@
   "timestamp": "timestamp.*",
   "date": "date(32)?",
   "unknown": "unknown",
+}) }}{% endmacro %}
+
+{% macro preset_table() %}{{ return({
+  "ga4": {"within": "30m", "columns": {"item": "NULLIF(items[].item_id, '(not set)')", "rank": "items.item_list_index", "unit": "user_pseudo_id", "time": "event_timestamp", "text": "event_params.search_term.string_value", "rankings.rows": "event_name = 'view_item_list' AND user_pseudo_id IS NOT NULL", "rankings.query": ["user_pseudo_id", "event_timestamp", "COALESCE(items.item_list_id, '(not set)')", "COALESCE(items.item_list_name, '(not set)')"], "clicks.rows": "event_name = 'select_item' AND user_pseudo_id IS NOT NULL", "clicks.query": "", "clicks.grade": ""}},
+  "snowplow": {"within": "30m", "columns": {"item": "contexts_com_snowplowanalytics_snowplow_ecommerce_product_1.id", "rank": "contexts_com_snowplowanalytics_snowplow_ecommerce_product_1.position", "unit": "domain_userid", "time": "derived_tstamp", "rankings.rows": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type = 'list_view' AND domain_userid IS NOT NULL", "rankings.query": "event_id", "clicks.rows": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type = 'list_click' AND domain_userid IS NOT NULL", "clicks.query": "", "clicks.grade": ""}},
+  "ubi": {"first_rank": 0, "columns": {"query": "query_id", "item": "(event_attributes.object.object_id)", "rank": "(event_attributes.position.ordinal)", "unit": "client_id", "time": "timestamp", "text": "user_query", "rows": "action_name IS NULL", "rankings.rows": "action_name = 'impression'", "clicks.rows": "action_name IN ('click', 'click_through')", "clicks.grade": ""}},
 }) }}{% endmacro %}
 
 {% macro built_in_metrics() %}{{ return(['amri', 'avg_popularity', 'bpref', 'composite', 'coverage', 'ctr', 'dcg', 'diversity', 'err', 'f1', 'fresh_mrr', 'gain', 'geometric_mean_rank', 'hit_rate', 'judged', 'map', 'mean_rank', 'mrr', 'ndcg', 'novelty', 'precision', 'probe', 'r_precision', 'rbp', 'recall', 'soft_hit_rate', 'soft_mrr', 'zero_results']) }}{% endmacro %}

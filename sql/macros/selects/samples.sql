@@ -11,7 +11,7 @@
 {% endmacro %}
 
 {% macro filtered(table, more=[]) -%}
-  {{ table['from'] }}{% for condition in table.get('conditions', []) + more %} {{ 'WHERE' if loop.first else 'AND' }} {{ condition }}{% endfor %}
+  {{ table['from'] }}{% for condition in probe_sql.own_rows(table) + table.get('conditions', []) + more %} {{ 'WHERE' if loop.first else 'AND' }} {{ condition }}{% endfor %}
 {%- endmacro %}
 
 {% macro first_values(table, columns, rows) %}
@@ -71,7 +71,7 @@ FROM (
 {% macro query_beyond(table, count) %}
   {% set number = probe_sql.as_number(table.columns.query) %}
 SELECT MIN(CASE WHEN {{ probe_sql.outside(number, 0, count - 1) }} THEN {{ probe_sql.as_id(table.columns.query) }} END) AS of_query
-FROM {{ table['from'] }}
+FROM {{ probe_sql.filtered(dict(table, conditions=[])) }}
 HAVING COUNT(CASE WHEN {{ number }} = 0 THEN 1 END) = 0
 {% endmacro %}
 

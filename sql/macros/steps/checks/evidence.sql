@@ -47,6 +47,7 @@
   {% set looks_up = job.audit.looked_up_in %}
     {{ probe_sql.carry('a', probe_sql.those({
       'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
+      'starts_late': 'late_starts' in job.audit.guards,
       'is_flat': 'flat_scores' in job.audit.guards, 'is_empty': 'empty_lists' in job.audit.guards, 'has_list': job.requests,
     }) + probe_sql.evidence_of_requests(job)) }}
   {% for name in job.key.buckets[:1] %}
@@ -107,6 +108,8 @@
     'lists_left_out': ('COUNT', 'CASE WHEN q.listed = 1 AND q.counted = 0 AND q.bad_list IS NULL THEN 1 END') if 'lists_left_out' in counts,
     'unlisted_scored_0': ('COUNT', 'CASE WHEN q.listed = 0 AND q.counted = 1 THEN 1 END') if 'unlisted_scored_0' in counts,
     'unlisted_left_out': ('COUNT', 'CASE WHEN ' ~ ('q.has_list IS NULL' if job.requests else 'q.listed = 0') ~ ' AND q.counted = 0 THEN 1 END') if 'unlisted_left_out' in counts,
+    'started_lists': ('COUNT', 'q.starts_late') if 'late_starts' in guards,
+    'late_lists': ('SUM', 'q.starts_late') if 'late_starts' in guards,
     'flat_lists': ('SUM', listed ~ ' * COALESCE(q.is_flat, 0)') if 'flat_scores' in guards,
     'empty_lists': ('SUM', 'q.is_empty') if 'empty_lists' in guards,
     'matched_queries': ('SUM', 'q.listed * q.is_judged') if matches,

@@ -27,6 +27,9 @@
     {% if lists.has_ranks and lists.reads_twice %}
     {{ probe_sql.spell('showings', 'r.position', 'r.item_id') }} AS showings,
     {% endif %}
+    {% if 'late_starts' in job.audit.guards %}
+    MIN(r.position) AS first_position,
+    {% endif %}
     {% if 'flat_scores' in job.audit.guards %}
     CASE WHEN COUNT(r.score) > 1 AND MIN(r.score) = MAX(r.score) THEN 1 ELSE 0 END AS is_flat,
     {% endif %}
@@ -47,6 +50,9 @@
 {% macro limits_logged_grades(job) %}{{ return(job.needs.max_grade and not job.truth) }}{% endmacro %}
 
 {% macro list_evidence(job) %}
+  {% if 'late_starts' in job.audit.guards %}
+    CASE WHEN MIN(r.first_position) > 1 THEN 1 WHEN MIN(r.first_position) = 1 THEN 0 END AS starts_late,
+  {% endif %}
   {% if 'flat_scores' in job.audit.guards %}
     MIN(r.is_flat) AS is_flat,
   {% endif %}
@@ -97,7 +103,7 @@
   {% do probe_sql.clashes(job) if is_joined %}
   {% call probe_sql.step(job, 'lists', 'Check: what is wrong with each list.', columns) %}
   SELECT
-    {{ probe_sql.carry('l', columns + probe_sql.those({'top_grade': probe_sql.limits_logged_grades(job)})) }}
+    {{ probe_sql.carry('l', columns + probe_sql.evidence_of_lists(job)) }}
     {% if job.truth %}
     {{ probe_sql.bigint(1) }} AS listed,
     {% endif %}

@@ -47,7 +47,7 @@
     {% endif %}
       END),
       CASE
-        WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else "'no rows pass --since, --sample or --where.'" if probe_sql.truth_filters(job, '') else "'no rows.'" }}
+        WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else probe_sql.no_rows(job.truth, '--since, --sample or --where' if probe_sql.truth_filters(job, '')) }}
     {% if is_graded %}
         WHEN COUNT(r.grade) = 0 AND COUNT(r.item_id) > 0 THEN 'no row has a grade. If every row is relevant, add -c grade='
     {% endif %}

@@ -44,7 +44,9 @@
 
 {# What the lists bring along for the checks, besides their problem. #}
 {% macro evidence_of_lists(job) %}
-  {{ return(probe_sql.those({'is_flat': 'flat_scores' in job.audit.guards, 'top_grade': probe_sql.limits_logged_grades(job)})) }}
+  {{ return(probe_sql.those({
+    'is_flat': 'flat_scores' in job.audit.guards, 'starts_late': 'late_starts' in job.audit.guards, 'top_grade': probe_sql.limits_logged_grades(job),
+  })) }}
 {% endmacro %}
 
 {% macro evidence_of_requests(job) %}{{ return(probe_sql.those({'unrequested': job.requests, 'is_far': job.requests and job.asked.margin})) }}{% endmacro %}

@@ -42,7 +42,7 @@
       s.label || ': ' || t.problem,
       s.label || ': ' || CASE
         {{ probe_sql.when_requests_misfit(job) if job.requests }}
-        WHEN {{ source_is_empty }} THEN {{ 'NULL' if job.continues else "'no rows pass the filter.'" if job.filters.any else "'no rows.'" }}
+        WHEN {{ source_is_empty }} THEN {{ 'NULL' if job.continues else probe_sql.no_rows(job.sources[0], 'the filter' if job.filters.any) }}
         WHEN t.bad_lists > 0{% if share %} AND {{ probe_sql.ratio(bad_lists, lists) }} > {{ probe_sql.number(share) }}{% endif %}
           THEN t.bad_list || {{ probe_sql.message('. Bad {things}: {' ~ probe_sql.bigint(bad_lists) ~ '} of {' ~ probe_sql.bigint(lists) ~ '}'
             ~ (' in run {t.run}' if 'run' in job.key.run) ~ '. --max-bad SHARE leaves out up to that share of them.',
@@ -63,6 +63,9 @@
         WHEN {{ nothing_hit }} AND truth_checks.relevant_rows >= {{ probe_sql.beyond_chance() }}
           THEN {{ probe_sql.message('no list shows, as deep as the metrics look, an item of {truth}. '
             ~ 'If item ids are spelt differently, map them with -c item=; if not, add --allow-unmatched.', truth=job.truth.label) }}
+    {% endif %}
+    {% if 'late_starts' in guards %}
+        {{ probe_sql.when_lists_start_late(job, of_run) }}
     {% endif %}
     {% if 'flat_scores' in guards %}
         WHEN {{ lists }} >= {{ probe_sql.beyond_chance() }} AND 2 * SUM(t.flat_lists) {{ of_run }} > {{ lists }}

@@ -18,7 +18,7 @@
     {{ sql }} AS {{ prefix }}{{ name }}{{ ',' if not loop.last }}
       {% endfor %}
   FROM {{ table['from'] }}
-      {% for condition in selects[loop.index0].get('conditions', []) %}
+      {% for condition in probe_sql.own_rows(table) + selects[loop.index0].get('conditions', []) %}
   {{ 'WHERE' if loop.first else '  AND' }} {{ condition }}
       {% endfor %}
   {{ ') AS r' if prefix }}
