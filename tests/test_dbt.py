@@ -76,7 +76,8 @@ def test_dbt_renders_what_compile_prints(project, dialect):
     """So the tests of compiled SQL, which run it where its engine runs, hold for dbt too."""
     times = "since='2026-03-01', every='week', timezone='Asia/Tokyo'"
     filters = "where='(d BETWEEN 1 AND 2) AND rank < 9', drop_items='is_ad'"
-    metrics = "[probe_sql.ndcg(k=10), probe_sql.probe(beta=0.5)]"
+    metrics = "[probe_sql.ndcg(k=10), probe_sql.probe(beta=0.5), probe_sql.ctr(k=3), "
+    metrics += "probe_sql.zero_results(), probe_sql.gain(), probe_sql.dcg()]"
     sources = "rankings='t', clicks='c', popularity='p'"
     call = f"probe_sql.evaluate({sources}, by='d', {times}, {filters}, metrics={metrics})"
     # Other --vars would have dbt parse the whole project again.
@@ -95,6 +96,6 @@ def test_dbt_renders_what_compile_prints(project, dialect):
         drop_items="is_ad",
         every="week",
         timezone="Asia/Tokyo",
-        metrics=["ndcg@10", "probe(beta=0.5)"],
+        metrics=["ndcg@10", "probe(beta=0.5)", "ctr@3", "zero_results", "gain", "dcg"],
         dialect=dialect,
     )

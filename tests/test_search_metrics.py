@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import product
 from math import log2
 
+import duckdb
 import pytest
 
 import probe_sql
@@ -76,18 +77,26 @@ def test_arrays_can_show_an_empty_list_and_so_may_have_none(run):
 
 
 @pytest.mark.parametrize("options", [{}, {"renumber": True}])
-def test_the_padding_of_an_array_is_no_item(folder, options):
+@pytest.mark.parametrize("kind", ["jsonl", "parquet"])
+def test_the_padding_of_an_array_is_no_item(folder, options, kind):
     (folder / "lists.jsonl").write_text(
         '{"query_id": 1, "items": [1, 2, -1]}\n{"query_id": 2, "items": [-1, -1, -1]}\n'
     )
-    result = probe_sql.evaluate(
-        rankings="lists.jsonl", clicks={1: [2]}, metrics=["ctr", "zero_results"], **options
-    )
+    (folder / "clicks.jsonl").write_text('{"query_id": 1, "items": [2, -1]}\n')
+    for name in ("lists", "clicks"):
+        duckdb.sql(f"COPY (FROM '{name}.jsonl') TO '{name}.parquet'")
+    job = {"metrics": ["ctr", "zero_results"], **options}
+    result = probe_sql.evaluate(rankings=f"lists.{kind}", clicks=f"clicks.{kind}", **job)
     assert result.column("value") == [1 / 2, 1 / 2]
+    as_text = probe_sql.evaluate(rankings=[["a", "-1"], ["-1"]], clicks=[["-1"], []], **job)
+    assert as_text.column("value") == [1 / 3, 0]
 
 
 def test_zero_results_is_refused_on_a_plain_log_of_impressions(run):
-    assert run("--rankings {log} -m zero_results", log=LOG).refuses("zero_results", "--requests")
+    outcome = run(
+        "--rankings {log} --clicks {clicks} -m zero_results", log=LOG, clicks=judged(r1="a", r7="a")
+    )
+    assert outcome.refuses("zero_results", "--requests")
 
 
 @on_files
@@ -96,7 +105,7 @@ def test_zero_results_is_refused_on_a_plain_log_of_impressions(run):
     [
         "--rankings {ads} --drop-items is_ad",
         "--rankings {ads} --clicks {truth} --where position>1",
-        "--rankings {log} --clicks {truth}",
+        "--rankings {log}",
         "--rankings {log} --relevance {truth} --queries common",
         "--rankings {log} --relevance {truth} --queries served",
         "--rankings {shops} --relevance {truth} --where shop=1",
@@ -115,6 +124,22 @@ def test_nothing_else_passes_for_an_empty_search(run, flags):
         truth=judged(r1="b", r7="a"),
     )
     assert outcome.refuses("zero_results", "--requests")
+
+
+@backends.QUICK
+def test_zero_results_alone_needs_no_clicks(run):
+    tables = {"lists": ranked(q1="a b", q2="a"), "searches": table("query_id", "q1 q2 q3 q3 q4 q5")}
+    flags = "--requests {searches} --rankings {lists} -m zero_results"
+    assert run(flags, **tables).gives(3 / 5, n=5)
+    assert run(flags + " -m ctr", **tables).refuses("-c grade=")
+    assert run(flags + " --queries listed", **tables).refuses("leave out --queries listed")
+
+
+@backends.QUICK
+def test_a_log_that_lacks_no_search_may_be_its_own_requests(run):
+    assert run("--rankings {log} --requests {log} -m zero_results -m ctr", log=LOG).gives(
+        0, 0.5, n=3
+    )
 
 
 @on_files
@@ -204,7 +229,7 @@ def random_log(rng, order):
     return lists, grades
 
 
-def check_against_the_oracle(run, variant, truth):
+def check_against_the_oracle(run, variant, truth, has_requests=False):
     rng = random.Random(variant + truth)
     order, *flags = variant.split()
     lists, grades = random_log(rng, order)
@@ -229,9 +254,13 @@ def check_against_the_oracle(run, variant, truth):
     log = [
         [*key, key[1] % 2, 1 + key[1] % 4, item, place, item in dropped, grades[key].get(item)]
         for key, rows in lists.items()
-        for item, place in rows or [(None, None)]
+        for item, place in rows or [(None, None)] * (not has_requests)
     ]
     tables = {"log": [row if truth == "inline" else row[:-1] for row in [header, *log]]}
+    if has_requests:
+        searches = ([*key, key[1] % 2, 1 + key[1] % 4] for key in lists)
+        tables["searches"] = [header[:4], *searches]
+        flags.append("--requests {searches}")
     if truth == "clicks":
         clicks = ([*key, *pair] for key, some in grades.items() for pair in some.items())
         tables["clicks"] = [["model", "request_id", "item_id", "grade"], *clicks]
@@ -246,9 +275,20 @@ def check_against_the_oracle(run, variant, truth):
     assert outcome.by("run", "shelf", "metric", column="n") == counted
 
 
+def test_they_agree_with_the_oracle(run):
+    check_against_the_oracle(run, "rank", "inline")
+
+
+@pytest.mark.parametrize(
+    "backend",
+    backends.chosen(
+        "files", "duckdb", "postgres", "clickhouse", "bigquery", "snowflake", "redshift"
+    ),
+    indirect=True,
+)
 @pytest.mark.parametrize(("variant", "truth"), [("rank", "inline"), ("score", "clicks")])
-def test_they_agree_with_the_oracle(run, variant, truth):
-    check_against_the_oracle(run, variant, truth)
+def test_they_agree_with_the_oracle_when_only_requests_show_the_empty_lists(run, variant, truth):
+    check_against_the_oracle(run, variant, truth, has_requests=True)
 
 
 @backends.QUICK

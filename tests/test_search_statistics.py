@@ -118,6 +118,18 @@ def test_a_metric_that_reads_no_clicks_does_not_hide_that_they_were_purged(cli, 
     assert cli(command, {"c.csv": "request_id,item_id\n3-1,a\n"}).rows == before.rows
 
 
+@pytest.mark.parametrize("metrics", ["zero_results", "ctr", "ctr -m mrr"])
+def test_requests_that_outlive_their_impressions_do_not_become_empty_searches(cli, metrics):
+    command = f"monitor --requests r.csv --rankings log.csv -m {metrics} --format csv"
+    command += " --into h.duckdb --lookback 2"
+    header, *rows = days_of(1, 1, 1, 1, size=4)
+    searches = [[row[0], row[4]] for row in [header, *rows]]
+    shown = [row[:4] for row in rows if row[1]]
+    before = cli(command, {"r.csv": as_csv(searches), "log.csv": as_csv([header[:4], *shown])})
+    assert before.column("value")[0] == (0.25 if metrics == "zero_results" else 0.5)
+    assert cli(command, {"log.csv": as_csv([header[:4], *shown[-6:]])}).rows == before.rows
+
+
 def test_the_intervals_of_ctr_cover_95_percent_of_the_time():
     """Users differ in how much they click, and those who click more are shown longer lists."""
     rng, trials, users = np.random.default_rng(4), 1000, 150

@@ -56,14 +56,18 @@
 {% endmacro %}
 
 {% macro bind_rankings(job, truth, requests) %}
+  {% set needs_clicks = not truth and probe_sql.reads_truth(job) %}
   {% set sources = probe_sql.bind(job, 'rankings', ['query', 'item'] + probe_sql.those({
     'rank': not probe_sql.is_array_mapped(job, 'rankings') and not probe_sql.mapped(job, 'rankings', 'score'),
-    'grade': not truth,
+    'grade': needs_clicks,
     'time': job.filters.reads_time and not requests,
     'unit': job.filters.within and not requests,
   })) %}
   {% for table in sources if requests and not table.seen %}
     {% for role in requests.columns if role != 'query' and 'rankings.' ~ role not in job.options.columns %}{% do table.columns.pop(role, none) %}{% endfor %}
+  {% endfor %}
+  {% for table in probe_sql.lacking(sources, 'grade') if not (truth or needs_clicks) %}
+    {% do table.columns.update(grade={'type': 'integer', 'sql': probe_sql.bigint(0)}) %}
   {% endfor %}
   {% for table in probe_sql.lacking(sources, 'item') if not truth and probe_sql.needs_no_item(job, table) %}
     {% do table.columns.update(item=probe_sql.row_as_item(table.columns)) %}
@@ -80,6 +84,13 @@
     {% do probe_sql.require(sources, ['grade'], ' to say what was clicked, and neither --relevance nor --clicks') %}
   {% endif %}
   {{ return(sources) }}
+{% endmacro %}
+
+{# Whether a list is empty can be told without knowing what was clicked. #}
+{% macro reads_truth(job) %}
+  {% set metrics = probe_sql.listed(job.options.metrics) | select('mapping') | list %}
+  {% for metric in metrics if not probe_sql.is_of_lists_alone(metric) %}{{ return(true) }}{% endfor %}
+  {{ return(not metrics or job.options.queries == 'relevant') }}
 {% endmacro %}
 
 {# Rows that carry their own grade need no id, unless one is looked up or counted, or a column seems to be it. #}

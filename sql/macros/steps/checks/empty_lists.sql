@@ -6,7 +6,7 @@
 {# The numbers of the sources that must. Stored history has been through this check. #}
 {% macro doubts_empty_lists(job) %}
   {% set conditions, doubted = job.conditions, [] %}
-  {% set counts_requests = job.options.get('requests') is not none and job.options.queries != 'listed' %}
+  {% set counts_requests = job.requests and job.options.queries != 'listed' %}
   {% set counts_judged = job.lists.queries == 'judged' and (conditions.truth_vouches or not conditions.needs_list) %}
   {% if job.checks and job.needs.emptiness and not (counts_requests or counts_judged or job.continues) %}
     {% for table in job.sources %}{% do doubted.append(loop.index) if not table.has_empty_lists %}{% endfor %}
@@ -14,9 +14,10 @@
   {{ return(doubted) }}
 {% endmacro %}
 
-{# Of a row l of `lists`. One that a filter emptied proves nothing. #}
+{# Of a row l of `lists`. One that a filter emptied proves nothing; nor does a join's miss, whose counts are 0 on ClickHouse. #}
 {% macro is_logged_empty(job) -%}
-  {{ probe_sql.flag('l.' ~ ('logged_rows' if job.conditions.removes_items else 'item_rows') ~ ' = 0 AND l.problem IS NULL') }}
+  CASE WHEN {{ 'l.has_list > 0' if job.requests else 'l.query_id IS NOT NULL' }} AND l.problem IS NULL
+      AND l.{{ 'logged_rows' if job.conditions.removes_items else 'item_rows' }} = 0 THEN 1 ELSE 0 END
 {%- endmacro %}
 
 {% macro when_no_list_is_empty(job, of_source) -%}

@@ -49,10 +49,15 @@
   }]) %}
 {% endmacro %}
 
-{# Nearest-neighbour libraries pad their arrays with -1. Were it relevant, a list's own padding would hit it. #}
+{# Nearest-neighbour libraries pad their arrays with -1. A text file's numbers are read as text. #}
+{% macro may_be_padded(table) %}
+  {{ return('element' in table and (table.columns.item.type in ('integer', 'number') or table.columns.item.type == 'text' and table.read_once)) }}
+{% endmacro %}
+
+{# Were the padding relevant, a list's own would hit it. #}
 {% macro without_padding(table) %}
   {% set item = table.columns.item %}
-  {{ return(dict(item, sql='NULLIF(' ~ item.sql ~ ', -1)') if 'element' in table and item.type in ('integer', 'number') else item) }}
+  {{ return(dict(item, sql='NULLIF(' ~ item.sql ~ (", '-1')" if item.type == 'text' else ', -1)')) if probe_sql.may_be_padded(table) else item) }}
 {% endmacro %}
 
 {% macro source_named(job, column) -%}

@@ -24,10 +24,11 @@
 
 {% macro size_name(k) %}items_shown{% if k %}_{{ k }}{% endif %}{% endmacro %}
 
-{# A column of a row r that shows an item within k. Nearest-neighbour libraries pad their arrays with -1, which is none. #}
+{# A column of a row r that shows an item within k. An array's padding is none. #}
 {% macro if_shown(job, column, k=none) -%}
-  {%- set is_padded = job.sources | selectattr('element', 'defined') | list -%}
-  {%- set conditions = probe_sql.those({'r.position <= ' ~ k: k, 'r.item_id <> ' ~ (-1 if 'item' in job.key.integer else "'-1'"): is_padded}) -%}
+  {%- set padded = [] -%}
+  {%- for table in job.sources if probe_sql.may_be_padded(table) %}{% do padded.append(table) %}{% endfor -%}
+  {%- set conditions = probe_sql.those({'r.position <= ' ~ k: k, 'r.item_id <> ' ~ (-1 if 'item' in job.key.integer else "'-1'"): padded}) -%}
   {% if conditions %}CASE WHEN {{ conditions | join(' AND ') }} THEN r.{{ column }} END{% else %}r.{{ column }}{% endif %}
 {%- endmacro %}
 
