@@ -50,6 +50,8 @@ def evaluate(
     within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
+    page_size: int | None = None,
+    first_page: Literal[0, 1] | None = None,
     renumber: bool | None = None,
     ties: Literal['optimistic', 'pessimistic', 'average'] | None = None,
     side: Literal['head', 'tail'] | None = None,
@@ -113,6 +115,8 @@ def evaluate(
         within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
+        page_size: The items on a full page, where positions start again on each page.
+        first_page: The number of the first page. Default: 1, if that is the lowest in the source.
         renumber: Close the gaps between positions.
         ties: Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for `scores`, average.
         side: The end that was predicted, for ranks with no side column.
@@ -178,6 +182,8 @@ def compile(
     within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
+    page_size: int | None = None,
+    first_page: Literal[0, 1] | None = None,
     renumber: bool | None = None,
     ties: Literal['optimistic', 'pessimistic', 'average'] | None = None,
     side: Literal['head', 'tail'] | None = None,
@@ -240,6 +246,8 @@ def compile(
         within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
+        page_size: The items on a full page, where positions start again on each page.
+        first_page: The number of the first page. Default: 1, if that is the lowest in the source.
         renumber: Close the gaps between positions.
         ties: Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for `scores`, average.
         side: The end that was predicted, for ranks with no side column.
@@ -302,6 +310,8 @@ def compare(
     within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
+    page_size: int | None = None,
+    first_page: Literal[0, 1] | None = None,
     renumber: bool | None = None,
     ties: Literal['optimistic', 'pessimistic', 'average'] | None = None,
     side: Literal['head', 'tail'] | None = None,
@@ -362,6 +372,8 @@ def compare(
         within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
+        page_size: The items on a full page, where positions start again on each page.
+        first_page: The number of the first page. Default: 1, if that is the lowest in the source.
         renumber: Close the gaps between positions.
         ties: Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for `scores`, average.
         side: The end that was predicted, for ranks with no side column.
@@ -422,6 +434,8 @@ def monitor(
     within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
+    page_size: int | None = None,
+    first_page: Literal[0, 1] | None = None,
     renumber: bool | None = None,
     ties: Literal['optimistic', 'pessimistic', 'average'] | None = None,
     side: Literal['head', 'tail'] | None = None,
@@ -483,6 +497,8 @@ def monitor(
         within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
+        page_size: The items on a full page, where positions start again on each page.
+        first_page: The number of the first page. Default: 1, if that is the lowest in the source.
         renumber: Close the gaps between positions.
         ties: Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for `scores`, average.
         side: The end that was predicted, for ranks with no side column.
@@ -543,6 +559,8 @@ def consistency(
     within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
+    page_size: int | None = None,
+    first_page: Literal[0, 1] | None = None,
     renumber: bool | None = None,
     ties: Literal['optimistic', 'pessimistic', 'average'] | None = None,
     side: Literal['head', 'tail'] | None = None,
@@ -598,6 +616,8 @@ def consistency(
         within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
+        page_size: The items on a full page, where positions start again on each page.
+        first_page: The number of the first page. Default: 1, if that is the lowest in the source.
         renumber: Close the gaps between positions.
         ties: Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for `scores`, average.
         side: The end that was predicted, for ranks with no side column.
@@ -651,6 +671,8 @@ def gaps(
     within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
+    page_size: int | None = None,
+    first_page: Literal[0, 1] | None = None,
     renumber: bool | None = None,
     ties: Literal['optimistic', 'pessimistic', 'average'] | None = None,
     side: Literal['head', 'tail'] | None = None,
@@ -703,6 +725,8 @@ def gaps(
         within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
+        page_size: The items on a full page, where positions start again on each page.
+        first_page: The number of the first page. Default: 1, if that is the lowest in the source.
         renumber: Close the gaps between positions.
         ties: Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for `scores`, average.
         side: The end that was predicted, for ranks with no side column.
@@ -758,6 +782,8 @@ def report(
     within: str | None = None,
     min_grade: float | None = None,
     first_rank: Literal[0, 1] | None = None,
+    page_size: int | None = None,
+    first_page: Literal[0, 1] | None = None,
     renumber: bool | None = None,
     ties: Literal['optimistic', 'pessimistic', 'average'] | None = None,
     side: Literal['head', 'tail'] | None = None,
@@ -821,6 +847,8 @@ def report(
         within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
         min_grade: The lowest relevant grade. Default: any above 0.
         first_rank: The number of the first position. Default: 1.
+        page_size: The items on a full page, where positions start again on each page.
+        first_page: The number of the first page. Default: 1, if that is the lowest in the source.
         renumber: Close the gaps between positions.
         ties: Among equal scores, put relevant items first or last. Default: by item id, as trec_eval; for `scores`, average.
         side: The end that was predicted, for ranks with no side column.

@@ -28,9 +28,11 @@ def bound_source(
         present = [part for part in slices if isinstance(part, str)]
         parts = [*(part for some in binding.roles.values() for part in some), *present]
         computed = [p for p in parts if not table.column(p) and not macros.array_path(p)]
+        # Without --page-size a page is only looked at, and some files may lack it.
+        needed = {k: v for k, v in binding.roles.items() if k != "page" or "page_size" in settings}
         table = table.typed(
             table,
-            Uses(binding.roles, present, computed + listed(where) + listed(dropped)),
+            Uses(needed, present, computed + listed(where) + listed(dropped)),
         )
 
     source = macros.seen_source(

@@ -11,6 +11,8 @@ NAMES = {
     "query": "query_id qid request_id search_id list_id > query topic > user_id user",
     "item": "item_id doc_id docno document_id corpus_id product_id item_ids > item sku items",
     "rank": "rank position pos",
+    "page": "page_number > page_no > page_num > page_nr > page_index > page_idx > result_page "
+    "> results_page > search_page > page",
     "score": "score prediction",
     "grade": GRADES,
     "relevance.grade": f"{GRADES} > relevance_grade relevance_label relevance_score > rating score",
@@ -37,10 +39,20 @@ RUN_SOURCES = ("rankings", "ranks", "scores")
 TRIPLE = ["head", "relation", "tail"]
 OF_A_RUN = ["run", "seed", "unit", "time", "weight"]
 ROLES = {
-    "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", *OF_A_RUN],
+    "rankings": [
+        "query",
+        "item",
+        "rank",
+        "score",
+        "grade",
+        "page",
+        "candidates",
+        "text",
+        *OF_A_RUN,
+    ],
     "relevance": ["query", "item", "grade", "weight"],
     "clicks": ["query", "item", "grade", "time", "run", "unit"],
-    "requests": ["query", "text", "run", "unit", "time", "weight"],
+    "requests": ["query", "text", "page", "run", "unit", "time", "weight"],
     "ranks": ["query", "item", "rank", *TRIPLE, "side", "candidates", *OF_A_RUN],
     "scores": [*TRIPLE, "side", "candidate", "score", *OF_A_RUN],
     "train": TRIPLE,

@@ -51,7 +51,8 @@
 {# `free` has the columns with no role yet, and their folded names. Of two ids, the one that `others` have too wins. #}
 {% macro guessed_column(option, role, table, free, others) %}
   {% for names in probe_sql.usual_names(option, role) %}
-    {% set fits, shared = free.items() | selectattr(1, 'in', names) | map('first') | list, [] %}
+    {% set fits, shared = [], [] %}
+    {% for name in free if free[name] in names and (role != 'page' or probe_sql.may_be_page(table.columns[name])) %}{% do fits.append(name) %}{% endfor %}
     {% for name in fits if fits[1:] and role in ('query', 'item') %}
       {% for other in others if name not in shared and probe_sql.column_named(other, name) %}{% do shared.append(name) %}{% endfor %}
     {% endfor %}
@@ -64,6 +65,9 @@
   {% endfor %}
   {{ return(none) }}
 {% endmacro %}
+
+{# Trackers have an object of that name. #}
+{% macro may_be_page(type) %}{{ return(probe_sql.kind_of(type) in ('integer', 'number', 'text', 'unknown') and not probe_sql.is_nested(type)) }}{% endmacro %}
 
 {# These are not looked for, so that a doubt about one of them cannot stop the job. `given` names the options that are set. #}
 {% macro skipped_roles(option, select, given) %}

@@ -20,7 +20,7 @@
 {% macro convert_once(tables) %}
   {% set converted = [] %}
   {% for table in tables %}
-    {% for role, column in table.columns.items() if role in ('rank', 'score', 'grade', 'time', 'weight') and column.type in ('text', 'json', 'unknown') %}
+    {% for role, column in table.columns.items() if role in ('rank', 'score', 'grade', 'page', 'time', 'weight') and column.type in ('text', 'json', 'unknown') %}
       {% do converted.append(role) %}
     {% endfor %}
   {% endfor %}

@@ -21,7 +21,7 @@
   {% set reads_twice, sorted = probe_sql.spelling('expands_steps'), probe_sql.is_sorted(job) %}
   {% set saves_join = reads_twice or probe_sql.spelling('shuffles_joins') and job.needs.depth and not sorted %}
   {{ return({
-    'reads_twice': reads_twice, 'has_floor': job.checks and sorted and not reads_twice,
+    'reads_twice': reads_twice, 'has_floor': job.checks and sorted and not reads_twice and not job.options.page_size,
     'groups_clicks': saves_join and not job.truth and not (sorted and job.conditions.removes_items),
     'queries': queries, 'only_relevant': asked == 'relevant', 'every_run_answers': 'judged' in (default, queries) and not job.requests,
     'orders': orders, 'has_ranks': 'rank' in orders,

@@ -50,8 +50,8 @@
 {% macro shape_of(options, select) %}
   {% set foreign = {
     'rankings': ['train', 'known', 'side'],
-    'ranks': ['relevance', 'clicks', 'requests', 'within', 'queries', 'min_grade', 'renumber', 'drop_items', 'ties'],
-    'scores': ['relevance', 'clicks', 'requests', 'within', 'queries', 'min_grade', 'renumber', 'drop_items', 'candidates'],
+    'ranks': ['relevance', 'clicks', 'requests', 'within', 'queries', 'min_grade', 'renumber', 'drop_items', 'page_size', 'first_page', 'ties'],
+    'scores': ['relevance', 'clicks', 'requests', 'within', 'queries', 'min_grade', 'renumber', 'drop_items', 'page_size', 'first_page', 'candidates'],
   } %}
   {% set shapes = [] %}
   {% for shape in foreign if options[shape] is not none %}{% do shapes.append(shape) %}{% endfor %}

@@ -11,7 +11,7 @@
     slices      --by (slices.sql)
     metrics, over, aggregates   the metrics, numbered; by what they read; those that are sums over queries (metrics.sql)
     needs       the rows and columns that they read (needs.sql)
-    statistics, lookups, lists, ranks, key   as in the files of those names
+    statistics, lookups, lists, ranks, key, pages   as in the files of those names
     asked, credits   what --requests and --within come to (requests.sql, credits.sql)
 
   `continues` says that there is stored history, so that a scan may well find no rows.
@@ -31,6 +31,7 @@
   {% do job.update({'lists': probe_sql.plan_lists(job)} if job.shape == 'rankings' else {'ranks': probe_sql.plan_ranks(job)}) %}
   {% do job.update(key=probe_sql.plan_keys(job)) %}
   {% do job.update(asked=probe_sql.plan_requests(job) if job.requests else none, credits=probe_sql.plan_credits(job) if job.filters.within else none) %}
+  {% do job.update(pages=probe_sql.plan_pages(job)) %}
   {% if select == 'history' %}{% do probe_sql.check_storable(job) %}{% endif %}
   {{ return(job) }}
 {% endmacro %}

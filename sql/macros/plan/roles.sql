@@ -37,7 +37,7 @@
 {% macro likely_columns(table, role) %}
   {% set hints = {
     'query': 'quer search request session visit user customer question', 'item': 'item doc product sku asin article movie passage url',
-    'rank': 'rank pos slot place', 'grade': 'click label relev rating', 'time': 'time date day _at', 'unit': 'user client visitor customer session',
+    'rank': 'rank pos slot place', 'page': 'page pg', 'grade': 'click label relev rating', 'time': 'time date day _at', 'unit': 'user client visitor customer session',
   }.get(role, role) %}
   {% set taken, found = table.columns.values() | map(attribute='name', default='') | list, [] %}
   {% for name in table.seen if name not in taken and probe_sql.is_word(name) and hints.split() | select('in', name | lower) | list %}

@@ -107,7 +107,7 @@
   {% set order, grade = probe_sql.as_number(columns.get('rank') or columns.score), probe_sql.as_grade(columns.grade) %}
   {% set number -%}
     ROW_NUMBER() OVER (PARTITION BY {% for role in ['run', 'seed'] if role in columns %}{{ probe_sql.as_id(columns[role]) }}, {% endfor %}{{ probe_sql.as_id(columns.query) }}
-      ORDER BY {{ order }}, {{ grade }})
+      ORDER BY {% if 'page' in columns %}{{ probe_sql.as_number(columns.page) }}, {% endif %}{{ order }}, {{ grade }})
   {%- endset %}
   {{ return({'type': 'integer', 'sql': 'CASE WHEN ' ~ order ~ ' IS NOT NULL OR ' ~ grade ~ ' > 0 THEN ' ~ probe_sql.bigint(number) ~ ' END'}) }}
 {% endmacro %}

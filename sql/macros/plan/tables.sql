@@ -27,6 +27,8 @@
   "within": {"commands": ["compare", "compile"]},
   "min_grade": {"range": [0, 1000000000000000], "commands": ["compare", "compile"]},
   "first_rank": {"default": 1, "choices": [0, 1], "is_whole": true, "commands": ["compare", "compile"]},
+  "page_size": {"range": [1, 1000000], "is_whole": true, "commands": ["compare", "compile"]},
+  "first_page": {"choices": [0, 1], "is_whole": true, "commands": ["compare", "compile"]},
   "renumber": {"default": false, "commands": ["compare", "compile"]},
   "ties": {"choices": ["optimistic", "pessimistic", "average"], "commands": ["compare", "compile"]},
   "side": {"choices": ["head", "tail"], "commands": ["compare", "compile"]},
@@ -49,10 +51,10 @@
 }) }}{% endmacro %}
 
 {% macro role_table() %}{{ return({
-  "rankings": ["query", "item", "rank", "score", "grade", "candidates", "text", "run", "seed", "unit", "time", "weight", "rows"],
+  "rankings": ["query", "item", "rank", "score", "grade", "page", "candidates", "text", "run", "seed", "unit", "time", "weight", "rows"],
   "relevance": ["query", "item", "grade", "weight", "rows"],
   "clicks": ["query", "item", "grade", "time", "run", "unit", "rows"],
-  "requests": ["query", "text", "run", "unit", "time", "weight", "rows"],
+  "requests": ["query", "text", "page", "run", "unit", "time", "weight", "rows"],
   "ranks": ["query", "item", "rank", "head", "relation", "tail", "side", "candidates", "run", "seed", "unit", "time", "weight"],
   "scores": ["head", "relation", "tail", "side", "candidate", "score", "run", "seed", "unit", "time", "weight"],
   "train": ["head", "relation", "tail"],
@@ -65,6 +67,7 @@
   "query": [["listid", "qid", "queryid", "requestid", "searchid"], ["query", "topic"], ["user", "userid"]],
   "item": [["corpusid", "docid", "docno", "documentid", "itemid", "itemids", "productid"], ["item", "items", "sku"]],
   "rank": [["pos", "position", "rank"]],
+  "page": [["pagenumber"], ["pageno"], ["pagenum"], ["pagenr"], ["pageindex"], ["pageidx"], ["resultpage"], ["resultspage"], ["searchpage"], ["page"]],
   "score": [["prediction", "score"]],
   "grade": [["click", "clicked", "grade", "isclick", "label", "rel", "relevance"], ["isclicked", "isrelevant", "judgement", "judgment", "relevant"]],
   "relevance.grade": [["click", "clicked", "grade", "isclick", "label", "rel", "relevance"], ["isclicked", "isrelevant", "judgement", "judgment", "relevant"], ["relevancegrade", "relevancelabel", "relevancescore"], ["rating", "score"]],

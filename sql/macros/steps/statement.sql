@@ -33,12 +33,14 @@
   {% do probe_sql.item_rows(job) if lookups.catalogue %}
   {% do probe_sql.popularity_rows(job) if lookups.popularity %}
   {% do probe_sql.triple_rows(job) if lookups.triples %}
+  {% do probe_sql.first_pages(job) if job.pages and job.pages.unfiltered %}
 
+  {% do probe_sql.requests(job) if job.requests %}
+  {% do probe_sql.page_positions(logged) if job.pages %}
   {% do probe_sql.whole_lists(job) if probe_sql.crossed_bounds(job) %}
   {% do probe_sql.remove_items(job) if job.conditions.removes_items %}
   {% do probe_sql.rank_questions(job) if job.shape != 'rankings' %}
   {% do probe_sql.check_inputs(logged) if job.checks %}
-  {% do probe_sql.requests(job) if job.requests %}
   {% do probe_sql.credit_events(job) if job.credits %}
   {% do probe_sql.latest_lists(job) if job.shape == 'rankings' and logged.filters.last %}
   {% do probe_sql.truth(job) if job.shape == 'rankings' and (job.options.step or not job.lists.groups_clicks) %}

@@ -49,7 +49,7 @@
       'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
       'starts_late': 'late_starts' in job.audit.guards,
       'is_flat': 'flat_scores' in job.audit.guards, 'is_empty': 'empty_lists' in job.audit.guards, 'has_list': job.requests,
-    }) + probe_sql.evidence_of_requests(job)) }}
+    }) + probe_sql.evidence_of_requests(job) + probe_sql.page_evidence(job) | list) }}
   {% for name in job.key.buckets[:1] %}
     CASE WHEN ROW_NUMBER() OVER ({{ probe_sql.partition_by('a', job.key.list) }} ORDER BY COALESCE(a.{{ name }}, -1) DESC) = 1 THEN 1 ELSE 0 END AS is_first,
   {% endfor %}
@@ -126,7 +126,7 @@
     'far_lists': ('SUM', listed ~ ' * q.is_far') if job.requests and job.asked.margin,
     'bad_list': ('MIN', 'q.bad_list'),
     'problem': ('MIN', 'q.problem'),
-  }.items() | selectattr(1) | list) }}
+  }.items() | selectattr(1) | list + probe_sql.page_totals(job).items() | list) }}
 {% endmacro %}
 
 {% macro coverage_evidence(job, covered, size) %}

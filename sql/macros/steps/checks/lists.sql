@@ -36,6 +36,7 @@
     {% if lists.has_ranks %}
     CASE WHEN {{ probe_sql.spell('repeats_position', 'r.position') or 'COUNT(r.position) <> ' ~ probe_sql.spell('positions_in_block', 'r.position') }} THEN 1 ELSE 0 END AS repeats_position,
     {% endif %}
+    {{ probe_sql.gathered_pages(job) }}
     {% set problem = 'r.problem' if groups_by_problem else probe_sql.spell('rare_min', 'r.problem') %}
     {% if probe_sql.numbered_beside(job, job.sources, 'item') %}COALESCE({{ problem }}, {{ probe_sql.padded_list(job) }}){% else %}{{ problem }}{% endif %} AS problem
   FROM ranking_rows AS r
@@ -50,6 +51,7 @@
 {% macro limits_logged_grades(job) %}{{ return(job.needs.max_grade and not job.truth) }}{% endmacro %}
 
 {% macro list_evidence(job) %}
+  {{- probe_sql.gathered_pages(job, of_blocks=true).rstrip() }}
   {% if 'late_starts' in job.audit.guards %}
     CASE WHEN MIN(r.first_position) > 1 THEN 1 WHEN MIN(r.first_position) = 1 THEN 0 END AS starts_late,
   {% endif %}
@@ -100,6 +102,7 @@
   {% if not job.lists.has_ranks %}{{ return(none) }}{% endif %}
   {% set columns, is_joined = probe_sql.supersede(job, 'lists', 'list_summaries'), not job.lists.reads_twice %}
   {% set clash = 'c.position' if is_joined else 'l.clash' %}
+  {% set has_clash = ('l.repeats_position = 1 AND ' if is_joined else '') ~ clash ~ ' IS NOT NULL' %}
   {% do probe_sql.clashes(job) if is_joined %}
   {% call probe_sql.step(job, 'lists', 'Check: what is wrong with each list.', columns) %}
   SELECT
@@ -107,7 +110,7 @@
     {% if job.truth %}
     {{ probe_sql.bigint(1) }} AS listed,
     {% endif %}
-    COALESCE(l.problem, CASE WHEN {% if is_joined %}l.repeats_position = 1 AND {% endif %}{{ clash }} IS NOT NULL
+    COALESCE(l.problem, CASE{{ probe_sql.when_bad_pages(job, has_clash, clash) }} WHEN {{ has_clash }}
       THEN {{ probe_sql.message('has two items at position {' ~ clash ~ (' - 1' if job.options.first_rank == 0)
         ~ '}. The usual cause is several runs or requests under one query id (-c run=, -c query=)') }}
     END) AS problem

@@ -59,7 +59,9 @@
 {% macro requested_evidence(job) %}
   {% set filters, margin = job.filters, job.asked.margin %}
   {% set is_taken = 'r.is_kept > 0' ~ (' AND l.query_id IS NOT NULL' if job.options.queries == 'listed') %}
-    {{ probe_sql.carry('l', probe_sql.evidence_of_lists(job)) }}
+  {% for name in probe_sql.evidence_of_lists(job) %}
+    {{ probe_sql.pages_of_request(job).get(name, 'l.' ~ name) }} AS {{ name }},
+  {% endfor %}
     CASE WHEN r.is_kept IS NULL
     {%- for bound, comparison in [(filters.since, '>='), (filters.until, '<')] if margin and bound %}
       AND l.seconds {{ comparison }} {{ probe_sql.number(bound.instant.timestamp()) }}

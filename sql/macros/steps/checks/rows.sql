@@ -11,7 +11,7 @@
 {# The columns that a check hands on as they are. #}
 {% macro unchanged(columns, emptied) %}
   {% set kept = [] %}
-  {% for name in columns if name not in emptied + ['unread'] and not name.startswith('written_') %}{% do kept.append(name) %}{% endfor %}
+  {% for name in columns if name not in emptied + ['unread', 'page_problem'] and not name.startswith('written_') %}{% do kept.append(name) %}{% endfor %}
   {{ return(kept) }}
 {% endmacro %}
 
@@ -45,6 +45,9 @@
       {{ probe_sql.when_padded(job, job.sources, ['query']) }}
       {{ probe_sql.when_bad_rank(job, is_fractional) if 'rank' in orders }}
       {{ probe_sql.when_bad_score('r.written_score IS NOT NULL') if 'score' in orders }}
+    {% if 'page_problem' in columns %}
+      WHEN r.item_id IS NOT NULL AND r.page_problem IS NOT NULL THEN r.page_problem
+    {% endif %}
     {% if checks_grade %}
       WHEN r.written_grade IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_grade()) }}
         THEN {{ probe_sql.bad_grade_message() }}
@@ -154,7 +157,7 @@
   {% for name in names %}
     {% set low, high = 'MIN(r.' ~ name ~ ')', 'MAX(r.' ~ name ~ ')' %}
       WHEN {{ low }} <> {{ high }} OR COUNT(r.{{ name }}) NOT IN (0, COUNT(*))
-        THEN {{ probe_sql.message('has more than one {what} ("{' ~ high ~ '}" and "{NULLIF(' ~ low ~ ', ' ~ high ~ ')}"), which must be one value for {whole}',
-          what=wording.get(name, name), whole=whole) }}
+        THEN {{ probe_sql.message('has more than one {what} ("{' ~ high ~ '}" and "{NULLIF(' ~ low ~ ', ' ~ high ~ ')}"), which must be one value for {whole}{advice}',
+          what=wording.get(name, name), whole=whole, advice=probe_sql.advice_on_page_slice(job, name)) }}
   {% endfor %}
 {%- endmacro %}

@@ -47,6 +47,7 @@
           THEN t.bad_list || {{ probe_sql.message('. Bad {things}: {' ~ probe_sql.bigint(bad_lists) ~ '} of {' ~ probe_sql.bigint(lists) ~ '}'
             ~ (' in run {t.run}' if 'run' in job.key.run) ~ '. --max-bad SHARE leaves out up to that share of them.',
             things='lists' if job.shape == 'rankings' else 'rows') }}
+    {{ probe_sql.when_pages_mislead(job, of_run, of_source) if job.pages }}
     {% if 'described_items' in guards %}
       {% set checks, table = ('item_checks', job.lookups.catalogue) if job.lookups.attributes else ('popularity_checks', job.lookups.popularity) %}
         WHEN SUM(t.looked_up) {{ of_source }} >= {{ probe_sql.beyond_chance() }} AND SUM(t.looked_up - t.unknown_items) {{ of_source }} = 0
@@ -84,6 +85,9 @@
     ) AS problem
   FROM sources AS s
   LEFT JOIN totals AS t ON t.source_no = s.source_no
+    {% if job.pages and job.pages.unfiltered %}
+  LEFT JOIN first_pages AS f ON f.source_no = {{ 1 if job.pages.of_requests else 's.source_no' }}
+    {% endif %}
     {% for step in job.audit.steps %}
   CROSS JOIN {{ step }} AS {{ step }}
     {% endfor %}

@@ -13,6 +13,7 @@
     source_no=probe_sql.source_named(job, columns.run) if 'source_no' in job.asked.joined_on,
     passes=probe_sql.flag(passes) if passes,
     has_begun=probe_sql.flag(probe_sql.time_filter(columns.time, '>=', filters.since)) if filters.since) %}
+  {% do read.update(probe_sql.page_columns(job, table)) %}
   {% do read.update(probe_sql.credit_columns(job, table, job.credits.from_requests)) if job.credits %}
   {% do probe_sql.reading_step(job, 'request_rows', 'The requests.', [table], [{
     'columns': read, 'conditions': probe_sql.time_bounds(table, probe_sql.widened(filters, job.asked.margin, filters.within or 0)),
@@ -30,6 +31,7 @@
     {% for name in constant + ['seconds', 'is_date'] | select('in', read) | list %}
     MIN(r.{{ name }}) AS {{ name }},
     {% endfor %}
+    {{ probe_sql.request_pages(job) }}
     {{ probe_sql.bigint(is_kept) }} AS is_kept{{ probe_sql.evidence(probe_sql.request_evidence(job, constant)) if job.checks }}
   FROM request_rows AS r
   GROUP BY {{ probe_sql.columns_of('r', keys) }}

@@ -19,7 +19,7 @@
     {% for role in job.lists.orders + ([] if job.truth else ['grade']) %}
       {% do read.update({'written_' ~ role: probe_sql.as_written(job, job.sources, table, role)}) %}
     {% endfor %}
-    {% do read.update(probe_sql.margin_flags(job, table)) %}
+    {% do read.update(probe_sql.margin_flags(job, table), **probe_sql.page_columns(job, table)) %}
     {% do selects.append({'columns': dict(read, **probe_sql.removal_flags(job, loop.index)), 'conditions': probe_sql.row_filters(job, loop.index, query)}) %}
   {% endfor %}
   {% do probe_sql.reading_step(job, 'ranking_rows', 'The rankings: a row for each item of each list.', job.sources, selects) %}

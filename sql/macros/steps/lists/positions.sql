@@ -32,7 +32,12 @@
   {% set has_floor, has_grade = job.lists.has_floor, job.lists.groups_clicks %}
   {% set grade = 'c.grade' if has_grade else 't.grade' %}
   {% set by_grade = {'optimistic': 'COALESCE(' ~ grade ~ ', 0) DESC, ', 'pessimistic': 'COALESCE(' ~ grade ~ ', 0), '}.get(job.options.ties, '') %}
-  {% set by_score %}PARTITION BY {{ probe_sql.columns_of('c', list) }} ORDER BY c.score DESC{% endset %}
+  {# Each page is numbered from its own offset, but --renumber closes the gaps between a list's pages too. #}
+  {% set is_paged = job.options.page_size %}
+  {% set offset = ' + c.page_start' if is_paged else '' %}
+  {% set by_score -%}
+    PARTITION BY {{ probe_sql.columns_of('c', list) }}{{ ', c.page_start' if is_paged }} ORDER BY {{ 'c.page_offset, ' if is_paged }}c.score DESC
+  {%- endset %}
   {% set in_order %}{{ by_score }}, {{ by_grade }}{{ probe_sql.by_bytes(probe_sql.text('c.item_id')) }} DESC{% endset %}
   {% call probe_sql.step(job, 'contenders', 'The items that can affect a result, each once, with its best score.') %}
   SELECT
@@ -43,8 +48,12 @@
     {% if has_grade %}
     {{ probe_sql.best_judgment(job) }} AS grade,
     {% endif %}
-    MAX(r.score) AS score
-  FROM ranking_rows AS r
+    {% if is_paged %}
+    MIN(r.page_offset) AS page_offset,
+    MIN(r.{{ 'list_offset' if job.options.renumber else 'page_offset' }}) AS page_start,
+    {% endif %}
+    MAX({{ 'CASE WHEN r.page_offset = r.item_offset THEN r.score END' if is_paged else 'r.score' }}) AS score
+  FROM {{ probe_sql.rows_with_offsets(job) if is_paged else 'ranking_rows' }} AS r
     {% if has_floor %}
   JOIN {{ 'list_summaries' if job.lists.has_ranks else 'lists' }} AS l ON {{ probe_sql.same('l', 'r', list) }}
     {% endif %}
@@ -56,8 +65,8 @@
   SELECT
     {{ probe_sql.carry('c', keys + ['score'] + probe_sql.those({'logged_position': keeps_gaps})) }}
     {{ grade }} AS grade,
-    ROW_NUMBER() OVER ({{ in_order }}) AS position,
-    RANK() OVER ({{ by_score }}) AS tie_start,
+    ROW_NUMBER() OVER ({{ in_order }}){{ offset }} AS position,
+    RANK() OVER ({{ by_score }}){{ offset }} AS tie_start,
     LEAD(c.score) OVER ({{ in_order }}) AS next_score
   FROM contenders AS c
     {% if not has_grade %}
@@ -96,8 +105,12 @@
     {% for k in job.needs.sizes %}
     {{ probe_sql.sorted_size(job, k) }} AS {{ probe_sql.size_name(k) }},
     {% endfor %}
+    {% if is_paged %}
+    MAX({{ probe_sql.sorted_position(job, 'r') }}) AS last_position
+    {% else %}
     {% if keeps_gaps %}COALESCE(MAX(r.position), COUNT(DISTINCT r.item_id)){% else %}COUNT(DISTINCT r.item_id){% endif %} AS last_position
-  FROM ranking_rows AS r
+    {% endif %}
+  FROM {{ 'sorted_items' if is_paged else 'ranking_rows' }} AS r
   GROUP BY {{ probe_sql.columns_of('r', list) }}
   {% endcall %}
   {% endif %}

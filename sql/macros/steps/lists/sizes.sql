@@ -49,6 +49,7 @@
 
 {# An aggregate for `list_lengths`. A sort places each item once; beside it, a run of ranks keeps its own positions. #}
 {% macro sorted_size(job, k) -%}
+  {%- if job.options.page_size %}{{ return('COUNT(CASE WHEN ' ~ probe_sql.sorted_position(job, 'r') ~ ' <= ' ~ k ~ ' THEN 1 END)' if k else 'COUNT(*)') }}{% endif -%}
   {%- set items %}COUNT(DISTINCT {{ probe_sql.if_shown(job, 'item_id') }}){% endset -%}
   {%- set size = probe_sql.smaller(k, items) if k else items -%}
   {% if job.lists.keeps_gaps %}CASE WHEN COUNT(r.position) > 0 THEN COUNT(DISTINCT {{ probe_sql.if_shown(job, 'position', k) }}) ELSE {{ size }} END{% else %}{{ size }}{% endif %}
