@@ -60,6 +60,7 @@
   {% set sources = probe_sql.bind(job, 'rankings', ['query', 'item'] + probe_sql.those({
     'rank': not probe_sql.is_array_mapped(job, 'rankings') and not probe_sql.mapped(job, 'rankings', 'score'),
     'grade': needs_clicks,
+    'page': job.options.page_size and not (requests and 'page' in requests.columns),
     'time': job.filters.reads_time and not requests,
     'unit': job.filters.within and not requests,
   })) %}

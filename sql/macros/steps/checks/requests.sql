@@ -46,7 +46,7 @@
 {% macro evidence_of_lists(job) %}
   {{ return(probe_sql.those({
     'is_flat': 'flat_scores' in job.audit.guards, 'starts_late': 'late_starts' in job.audit.guards, 'top_grade': probe_sql.limits_logged_grades(job),
-  })) }}
+  }) + probe_sql.page_evidence(job) | list) }}
 {% endmacro %}
 
 {% macro evidence_of_requests(job) %}{{ return(probe_sql.those({'unrequested': job.requests, 'is_far': job.requests and job.asked.margin})) }}{% endmacro %}
