@@ -1,9 +1,10 @@
-"""Each command of docs/recipes.md gives the numbers that plain Python works out from its files."""
+"""The commands of docs/recipes.md give the numbers that plain Python works out from their files."""
 
 import csv
 import re
 import shlex
 from collections import defaultdict
+from datetime import datetime, timedelta
 from statistics import fmean
 
 import pytest
@@ -57,6 +58,56 @@ def says(heading, *values):
 def test_a_table_is_shown_as_it_is(name, header, first):
     lines = (ROOT / name).read_text().splitlines()
     assert lines[:2] == [header.replace(", ", ","), first.replace(", ", ",")]
+
+
+def shown_items():
+    lists = grouped("shop/impressions.csv", "request_id")
+    return {
+        search["request_id"]: [row["item_id"] for row in lists[search["request_id"]]]
+        for search in rows("shop/searches.csv")
+    }
+
+
+def test_three_separate_tables(recipe):
+    shown, clicks = shown_items(), {tuple(row.values()) for row in rows("shop/clicks.csv")}
+    found = recipe("Three separate tables").by("kind", "metric")
+    for kind, searches in grouped("shop/searches.csv", "kind").items():
+        ids = [search["request_id"] for search in searches]
+        scores = {one: reciprocal((one, item) in clicks for item in shown[one]) for one in ids}
+        assert found[kind, "mrr"] == pytest.approx(fmean(scores.values()))
+        assert found[kind, "zero_results"] == pytest.approx(fmean(not shown[one] for one in ids))
+        assert says("Three separate tables", fmean(scores[one] for one in ids if shown[one]))
+
+
+def test_purchases(recipe):
+    shown, searches = shown_items(), grouped("shop/searches.csv", "user_id")
+    revenue, joined = {}, 0
+    for purchase in rows("shop/purchases.csv"):
+        item, amount = purchase["item_id"], float(purchase["revenue"])
+        ages = {
+            search["request_id"]: datetime.fromisoformat(purchase["ts"])
+            - datetime.fromisoformat(search["ts"])
+            for search in searches[purchase["user_id"]]
+            if item in shown[search["request_id"]]
+        }
+        recent = [one for one, age in ages.items() if timedelta(0) <= age <= timedelta(days=7)]
+        joined += amount * len(recent)
+        if recent:
+            key = min(recent, key=ages.get), item
+            revenue[key] = max(amount, revenue.get(key, 0))
+    converted = len({request for request, _ in revenue})
+    assert recipe("Purchases").gives(sum(revenue.values()) / len(shown), converted / len(shown))
+    assert says("Purchases", joined / len(shown))
+
+
+def test_pages(recipe):
+    count = len(grouped("shop/pages.csv", "request_id"))
+    clicks = [
+        (int(r["page"]), int(r["position"])) for r in grouped("shop/pages.csv", "clicked")["1"]
+    ]
+    mrr = sum(1 / (4 * (page - 1) + at) for page, at in clicks) / count
+    assert recipe("Pages").gives(mrr, sum(page == 1 for page, _ in clicks) / count)
+    assert says("Pages", sum(1 / at for _, at in clicks) / count)
 
 
 def test_sponsored_slots(recipe):
