@@ -47,27 +47,36 @@ def test_exported_files(cli, preset, seed):
     assert cli(f"run --rankings events.parquet {flags}").gives(mrr(*day, "cart", WINDOWS[preset]))
 
 
-@every_preset
+def on(*cases):
+    """Each case on the engines that its first value names."""
+    return [
+        pytest.param(*one.values, *rest, marks=one.marks, id=f"{one.values[0]}-{rest[0]}")
+        for engines, *rest in cases
+        for one in backends.chosen(*engines.split())
+    ]
+
+
+# Snowplow's names are too long for PostgreSQL. The stand-in for Snowflake takes long over each.
+@pytest.mark.parametrize(
+    ("backend", "preset"),
+    on(
+        ("files duckdb postgres clickhouse bigquery redshift spark", "ubi"),
+        ("files duckdb postgres clickhouse redshift trino", "ga4"),
+        ("files duckdb clickhouse", "snowplow"),
+    ),
+    indirect=["backend"],
+)
 def test_tables_of_json_text(run, preset):
     outcome = run(f"--rankings {{events}} --preset {preset} -m mrr", events=flat(export(preset)))
     assert outcome.gives(mrr(*DAY, window=WINDOWS[preset]), n=12)
 
 
-AT_HOME = [
-    ("bigquery", "ga4", "event_params.search_term.string_value", "term "),
-    ("bigquery", "snowplow", f"{vendors.ACTION}.name", ""),
-    ("snowflake", "snowplow", f"{vendors.ACTION}.name", ""),
-    ("spark", "snowplow", f"{vendors.ACTION}.name", ""),
-]
-
-
 @pytest.mark.parametrize(
     ("backend", "preset", "name", "prefix"),
-    [
-        pytest.param(engine, *rest, marks=one.marks)
-        for engine, *rest in AT_HOME
-        for one in backends.chosen(engine)
-    ],
+    on(
+        ("bigquery", "ga4", "event_params.search_term.string_value", "term "),
+        ("bigquery snowflake spark", "snowplow", f"{vendors.ACTION}.name", ""),
+    ),
     indirect=["backend"],
 )
 def test_in_the_warehouse_with_its_own_types(backend, preset, name, prefix):
@@ -200,9 +209,13 @@ def test_ga4_as_bigquery_writes_json_with_users_who_did_not_consent(cli):
     assert "term related" in cli(f"gaps {flags}").out
 
 
-@backends.QUICK
 @pytest.mark.parametrize(
-    ("preset", "name"), [("ga4", "items.item_list_name"), ("snowplow", f"{vendors.ACTION}.name")]
+    ("backend", "preset", "name"),
+    on(
+        ("files postgres", "ga4", "items.item_list_name"),
+        ("files clickhouse", "snowplow", f"{vendors.ACTION}.name"),
+    ),
+    indirect=["backend"],
 )
 def test_a_lists_name_picks_lists_and_empties_none(run, preset, name):
     flags = f"--rankings {{events}} --preset {preset} -m mrr --where \"{name} = 'search'\""
