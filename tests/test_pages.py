@@ -3,10 +3,11 @@
 import random
 from statistics import fmean
 
+import duckdb
 import pytest
 
 import probe_sql
-from tests import oracle
+from tests import backends, oracle
 from tests.backends import QUICK
 from tests.tables import judged, table
 
@@ -17,6 +18,8 @@ FROM_ZERO = "a,0,1,p1,0 a,0,2,p2,1 b,1,1,p3,1 b,1,2,p4,0"
 RUNNING_ON = "a,1,1,p1,0 a,1,2,p2,1 b,2,3,p3,1 b,2,4,p4,0"
 ONE_ID = "a,1,1,p1,0 a,1,2,p2,0 a,2,1,p3,1 a,2,2,p4,0 b,1,1,p1,0 b,1,2,p2,1"
 RIGHT = (1 / 2 + 1 / 3) / 2
+# For the cases whose SQL the other tests take to the other engines.
+ON_FILES = pytest.mark.parametrize("backend", backends.chosen("files"), indirect=True)
 
 
 def test_positions_that_start_again_must_be_declared(run):
@@ -25,7 +28,7 @@ def test_positions_that_start_again_must_be_declared(run):
     assert run(MRR + "--page-size 2", log=log).gives(RIGHT)
 
 
-@QUICK
+@ON_FILES
 def test_pages_can_be_scored_by_themselves(run):
     assert run(MRR + "-c page=", log=table(LOG, OWN_IDS)).gives(0.75)
 
@@ -38,7 +41,7 @@ def test_the_usual_names_win_over_a_page_of_the_site(cli, name):
     assert cli("run --rankings log.csv -m mrr --page-size 2 --format csv").gives(RIGHT)
 
 
-@QUICK
+@ON_FILES
 def test_the_option_needs_a_page(run):
     log = table(LOG.replace("page", "pg"), OWN_IDS)
     assert run(MRR + "--page-size 2", log=log).refuses("--page-size", "-c page=pg")
@@ -61,7 +64,7 @@ def test_pages_under_one_id(run):
     )
 
 
-@QUICK
+@ON_FILES
 def test_slices_and_filters_by_page(run):
     log = table(LOG, OWN_IDS)
     assert run(MRR + "--by page", log=log).refuses("--page-size")
@@ -71,7 +74,7 @@ def test_slices_and_filters_by_page(run):
     assert run(MRR + "--where 'page = 2' --page-size 2", log=log).gives(1 / 3)
 
 
-@QUICK
+@ON_FILES
 def test_pages_from_0_must_be_declared(run):
     log = table(LOG, FROM_ZERO)
     assert run(MRR, log=log).refuses("--page-size N --first-page 0")
@@ -81,7 +84,7 @@ def test_pages_from_0_must_be_declared(run):
     assert run(MRR + "--page-size 2 --first-page 0", log=log).gives(RIGHT)
 
 
-@QUICK
+@ON_FILES
 @pytest.mark.parametrize(
     "only_b", ["--since 2026-03-05", "--last 1", "--where \"request_id = 'b'\""]
 )
@@ -96,14 +99,14 @@ def test_no_filter_changes_how_pages_are_counted(run, only_b):
     assert run(command + " --first-page 0", log=log(FROM_ZERO)).gives(1 / 3)
 
 
-@QUICK
+@ON_FILES
 def test_later_pages_alone_do_not_show_how_they_are_counted(run):
     log = table(LOG, "b,2,1,p3,1")
     assert run(MRR + "--page-size 2", log=log).refuses("lowest page is 2", "--first-page")
     assert run(MRR + "--page-size 2 --first-page 1", log=log).gives(1 / 3)
 
 
-@QUICK
+@ON_FILES
 def test_positions_that_run_on_are_left_as_they_are(run):
     log = table(LOG, RUNNING_ON)
     assert run(MRR, log=log).gives(RIGHT)
@@ -113,14 +116,14 @@ def test_positions_that_run_on_are_left_as_they_are(run):
     assert run(MRR, log=table(LOG, RUNNING_ON.replace("b", "a"))).gives(1 / 2)
 
 
-@QUICK
+@ON_FILES
 @pytest.mark.parametrize("row", ["a,1,3,p5,0", "b,2,3,p5,0", "c,3,3,p5,0"])
 def test_a_position_beyond_the_page_is_refused(run, row):
     log = table(LOG, f"{OWN_IDS} {row}")
     assert run(MRR + "--page-size 2", log=log).refuses("position 3", "beyond --page-size 2")
 
 
-@QUICK
+@ON_FILES
 def test_positions_from_0(run):
     log = table(LOG, "a,1,0,p1,0 a,1,1,p2,1 b,2,0,p3,1 b,2,1,p4,0")
     assert run(MRR + "--page-size 2", log=log).refuses("--first-rank 0")
@@ -128,7 +131,7 @@ def test_positions_from_0(run):
     assert run(MRR + "--first-rank 0 --page-size 2", log=log).gives(RIGHT)
 
 
-@QUICK
+@ON_FILES
 def test_pages_whose_first_slot_is_never_logged(run):
     log = table(LOG, "a,1,2,p1,0 a,1,3,p2,1 b,2,2,p3,1")
     assert run(MRR, log=log).refuses("--page-size")
@@ -156,7 +159,7 @@ def test_arrays_of_items(run):
     assert run(MRR + "--clicks {clicks} --page-size 2", **tables).gives(RIGHT)
 
 
-@QUICK
+@ON_FILES
 def test_scores(run):
     header = LOG.replace("position", "score")
     log = table(header, "a,1,9,p1,0 a,1,8,p2,1 b,2,7,p3,1 b,2,6,p4,0")
@@ -200,7 +203,7 @@ def test_only_some_files_have_a_page(cli):
     assert cli("run --rankings log --page-size 2").refuses("no column page")
 
 
-@QUICK
+@ON_FILES
 @pytest.mark.parametrize(
     ("chunks", "value"),
     [
@@ -223,7 +226,7 @@ def test_empty_cells(run):
     assert run(MRR + "--page-size 2 -c 'page=COALESCE(page, 1)'", log=log).gives(RIGHT / 2)
 
 
-@QUICK
+@ON_FILES
 def test_a_list_goes_on_to_its_next_page_across_a_bound(run):
     log = table(LOG + " ts", "a,1,1,p1,0,2026-03-01T23:00:00 a,2,1,p3,1,2026-03-02T01:00:00")
     assert run(MRR + "--page-size 2 --until 2026-03-02", log=log).gives(1 / 3)
@@ -242,7 +245,7 @@ def test_pages_that_only_the_requests_have(run):
     assert asked(run, "--page-size 2 --where 'page = 2'").gives(1 / 3)
 
 
-@QUICK
+@ON_FILES
 def test_the_pages_of_requests_follow_the_same_rules(run):
     assert asked(run, "--page-size 2 --by page").gives(1 / 4, 1 / 3)
     assert asked(run, "--where 'page = 1'").gives(1 / 4)
@@ -258,7 +261,7 @@ def test_the_pages_of_requests_follow_the_same_rules(run):
     assert asked(run, "--page-size 2", "a,1 b,2", running_on).gives(RIGHT)
 
 
-@QUICK
+@ON_FILES
 def test_pages_in_both_tables(run):
     assert asked(run, "", "a,1 b,2", table(LOG, OWN_IDS)).refuses("--page-size")
     assert asked(run, "--page-size 2", "a,1 a,2 b,1", table(LOG, ONE_ID)).gives(RIGHT)
@@ -295,6 +298,37 @@ def test_random_pages_score_as_their_whole_lists(run, order):
     wanted = [(1, "mrr"), (0, "ndcg"), (1, "map"), (1, "precision")]
     mrr, *others = (fmean(one[cut][name] for one in expected) for cut, name in wanted)
     assert outcome.gives(mrr, clicks / slots, *others)
+
+
+@ON_FILES
+def test_the_later_pages_of_a_stream_do_not_start_late(run):
+    stream = MRR + "-c 'rankings.rows=page > 0' "
+    assert run(stream + "--page-size 2", log=table(LOG, OWN_IDS)).gives(RIGHT)
+    assert run(stream, log=table(LOG, RUNNING_ON)).gives(RIGHT)
+
+
+def test_every_command_takes_the_option(cli):
+    lines = [
+        f"{row},2026-03-01,{arm}".replace(",", f"{arm},", 1)
+        for row in OWN_IDS.split()
+        for arm in "xy"
+    ]
+    files = {"log.csv": "\n".join([LOG.replace(" ", ",") + ",ts,run", *lines])}
+    for command in ("compare", "monitor", "report", "gaps"):
+        assert cli(f"{command} --rankings log.csv", files).refuses("--page-size")
+    files["probe.toml"] = 'rankings = "log.csv"\npage_size = 2\nformat = "csv"'
+    assert cli("compare -m mrr -c unit=request_id", files).gives(RIGHT)
+    assert cli("monitor -m mrr").gives(RIGHT, RIGHT)
+    assert cli("gaps -k 2").by("query", column="ranked_low") == {"bx": 1, "by": 1}
+    assert f"{RIGHT:.3f}" in probe_sql.report(config="probe.toml", metrics="mrr").html
+
+
+@pytest.mark.parametrize("checks", [True, False])
+def test_compiled_sql(checks):
+    log = f"SELECT * FROM (VALUES {', '.join(map(str, map(tuple, table(LOG, OWN_IDS)[1:])))})"
+    log += " AS t(query_id, page, rank, item_id, grade)"
+    sql = probe_sql.compile(rankings=log, metrics="mrr", page_size=2, checks=checks)
+    assert duckdb.sql(sql).select("value").fetchall() == [pytest.approx((RIGHT,))]
 
 
 def test_only_a_guess_that_a_filter_could_hide_costs_a_scan():

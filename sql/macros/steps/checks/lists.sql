@@ -28,7 +28,7 @@
     {{ probe_sql.spell('showings', 'r.position', 'r.item_id') }} AS showings,
     {% endif %}
     {% if 'late_starts' in job.audit.guards %}
-    MIN(r.position) AS first_position,
+    MIN({{ probe_sql.unless_on_later_page(job, 'r.position') }}) AS first_position,
     {% endif %}
     {% if 'flat_scores' in job.audit.guards %}
     CASE WHEN COUNT(r.score) > 1 AND MIN(r.score) = MAX(r.score) THEN 1 ELSE 0 END AS is_flat,

@@ -74,6 +74,11 @@
   {{ return('') }}
 {% endmacro %}
 
+{# A later page is meant to start further down. #}
+{% macro unless_on_later_page(job, position) -%}
+  {% if job.pages %}CASE WHEN COALESCE(r.page_no, 0) <= {{ probe_sql.first_page(job) }} THEN {{ position }} END{% else %}{{ position }}{% endif %}
+{%- endmacro %}
+
 {# Of a list, by name: the aggregate, and what it is of. Each can be taken over blocks of positions first. #}
 {% macro page_evidence(job) %}
   {% if not job.pages %}{{ return({}) }}{% endif %}
