@@ -320,7 +320,7 @@ def test_every_command_takes_the_option(cli):
     assert cli("compare -m mrr -c unit=request_id", files).gives(RIGHT)
     assert cli("monitor -m mrr").gives(RIGHT, RIGHT)
     assert cli("gaps -k 2").by("query", column="ranked_low") == {"bx": 1, "by": 1}
-    assert f"{RIGHT:.3f}" in probe_sql.report(config="probe.toml", metrics="mrr").html
+    assert f"{RIGHT:.4f}" in probe_sql.report(config="probe.toml", metrics="mrr").html
 
 
 @pytest.mark.parametrize("checks", [True, False])
