@@ -1,16 +1,20 @@
 """--within: which list an event goes to."""
 
+import json
 from hashlib import md5
 from operator import itemgetter
 
+import duckdb
 import pyarrow as pa
 import pytest
 from pytest import approx
 
 import probe_sql
-from tests.backends import QUICK
+from tests.backends import QUICK, chosen
 from tests.raw_logs import DAY, MARCH, day_of, random_log
 from tests.tables import from_dicts, table
+from tests.test_engines import fetch
+from tests.test_estimates import nodes
 from tests.test_requests import SEARCHES, SHOWN
 
 RAW = "--requests {searches} --rankings {shown} --clicks {events} "
@@ -178,3 +182,62 @@ def test_a_history_takes_in_events_for_as_long_as_the_window(folder):
     shown, bought, first = map(pa.Table.from_pylist, (shown, bought, [bought[0] | {"ts": days[0]}]))
     probe_sql.monitor(rankings=shown[:-1], clicks=first, **job)
     assert probe_sql.monitor(rankings=shown, clicks=bought, **job).column("value") == [1] * 7
+
+
+@pytest.mark.parametrize("backend", chosen("duckdb", "postgres", "bigquery"), indirect=True)
+@pytest.mark.parametrize("checks", [True, False])
+def test_sql_that_is_compiled_without_seeing_the_tables(backend, folder, checks):
+    log = random_log(8, text_ids=True)
+    names = {name: backend.load(name, rows) for name, rows in log.tables.items()}
+    sql = probe_sql.compile(
+        requests=names["searches"],
+        rankings=names["shown"],
+        clicks=names["events"],
+        dialect=backend.name,
+        columns={"query": "request_id", "rank": "position", "time": "ts", "run": "arm"},
+        within="1h",
+        by="device",
+        until="2026-03-04",
+        metrics="mrr",
+        checks=checks,
+    )
+    found = {(row["run"], row["device"]): row["value"] for row in fetch(backend, sql)}
+    assert found == approx(
+        log.means(3600, itemgetter("arm", "device"), lambda r: r["ts"] < MARCH + 3 * DAY)
+    )
+
+
+# One user, who is shown the same two items 2,000 times, and clicks as often.
+BOT = """
+DROP TABLE IF EXISTS bot_searches; DROP TABLE IF EXISTS bot_shown; DROP TABLE IF EXISTS bot_events;
+CREATE TABLE bot_searches AS SELECT n AS request_id, 1 AS user_id, 1772360000 + n AS ts FROM GENERATE_SERIES(1, 2000) AS t (n);
+CREATE TABLE bot_shown AS SELECT request_id, n AS item_id, n AS rank FROM bot_searches, GENERATE_SERIES(1, 2) AS t (n);
+CREATE TABLE bot_events AS SELECT user_id, 2 AS item_id, ts FROM bot_searches;
+ANALYZE
+"""
+OF_BOT = {
+    "requests": "bot_searches",
+    "rankings": "bot_shown",
+    "clicks": "bot_events",
+    "within": "7d",
+}
+
+
+def test_a_bots_events_are_not_paired_with_its_lists():
+    connection, sizes = duckdb.connect(), []
+    connection.execute(BOT)
+    assert probe_sql.evaluate(connection=connection, **OF_BOT)["mrr"] == 0.5
+    sql = probe_sql.compile(connection=connection, **OF_BOT)
+    ((_, plan),) = connection.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {sql}").fetchall()
+    json.loads(plan, object_hook=lambda node: sizes.append(node.get("intermediate_rows", 0)))
+    assert 4000 <= max(sizes) <= 8000
+
+
+@pytest.mark.parametrize("backend", chosen("postgres"), indirect=True)
+@pytest.mark.parametrize("filters", [{}, {"since": "2026-03-01", "where": "user_id = 1"}])
+def test_nor_are_they_on_postgresql(backend, filters):
+    backend.owner.execute(BOT)
+    sql = probe_sql.compile(connection=backend.connection, **OF_BOT, **filters)
+    ((plan,),) = backend.owner.execute(f"EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) {sql}")
+    rows = [node["Actual Rows"] * node["Actual Loops"] for node in nodes(plan[0]["Plan"])]
+    assert 4000 <= max(rows) <= 8000

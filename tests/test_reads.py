@@ -65,6 +65,21 @@ def test_reads_of_the_log(dialect, truth, options, most):
     assert 0 < expanded_reads(sql, dialect)["log"] <= most
 
 
+@pytest.mark.parametrize("dialect", ["trino", "clickhouse", "bigquery"])
+@pytest.mark.parametrize(
+    ("options", "most"),
+    [
+        ({"columns": {"run": "arm"}, "by": "device", "since": "2026-03-01"}, 2),
+        ({"last": 100, "where": "device = 'tv'"}, 2),
+        ({"within": "30m"}, 4),
+    ],
+)
+def test_reads_of_the_log_beside_requests(dialect, options, most):
+    tables = {"rankings": "log", "requests": "searches", "clicks": "events"}
+    sql = probe_sql.compile(dialect=dialect, metrics=FIVE, **tables, **options)
+    assert 0 < expanded_reads(sql, dialect)["log"] <= most
+
+
 ROW = table(
     "query_id item_id rank grade user_id model head relation tail side age parent category",
     "1,1,1,1,1,a,1,1,1,t,1,2,x",

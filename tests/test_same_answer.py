@@ -29,9 +29,14 @@ TABLES = {
     "scored_arms": f"SELECT request_id, arm, item_id, clicked, -position AS score{CLICKS}",
     "in_splits": f"SELECT request_id, item_id, clicked, device AS split{CLICKS}",
     "with_models": f"SELECT *, arm AS model{CLICKS}",
+    "searches": f"SELECT request_id, user_id, arm, device, ts{CLICKS}",
+    "impressions": f"SELECT request_id, item_id, position{CLICKS}WHERE search <> 'tent'",
+    "events": f"SELECT user_id, item_id, ts{CLICKS}WHERE clicked = 1",
 }
 ARMS = {"columns": {"run": "arm"}}
+RAW = {"requests": "searches", "rankings": "impressions", "clicks": "events"}
 JOBS = {
+    "raw": ("compare", RAW | ARMS | {"within": "30m", "by": ["device"], "since": "2026-03-05"}),
     "guessed": ("evaluate", {"rankings": "clicks", "ci": True, "every": "week", **ARMS}),
     "hours": (
         "evaluate",
@@ -63,6 +68,7 @@ JOBS = {
     "paired": ("compare", {"rankings": ["arrays", "upside_down"], "clicks": "chosen"}),
 }
 REFUSED = {
+    "no_window": (RAW, "--within 30m"),
     "labels": ({"rankings": "shown", "relevance": "labelled"}, "gold_label looks like labels"),
     "outcomes": ({"rankings": "shown", "relevance": "bought"}, "purchased looks like labels"),
     "lacking": ({"rankings": "nameless"}, "-c query=visit_no -c item=product -c rank=slot"),
@@ -104,7 +110,7 @@ def with_sources(options, source):
     def sources(given):
         return [*map(source, given)] if isinstance(given, list) else source(given)
 
-    names = options.keys() & {"rankings", "relevance", "clicks"}
+    names = options.keys() & {"rankings", "relevance", "clicks", "requests"}
     return options | {name: sources(options[name]) for name in names}
 
 
