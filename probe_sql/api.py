@@ -126,7 +126,7 @@ def computed(
             raise InputError(f"{name} is only for the command line.")
         if asked.get("format") and not asked.get("output"):
             raise InputError("format is that of the file that output names. Give both.")
-        result = work(settings)
+        result = work({**settings, "for_people": True})
         if path := settings.get("output"):
             with formats.destination(path) as stream:
                 formats.write(result, formats.chosen_format(settings.get("format"), path), stream)

@@ -77,9 +77,11 @@ class Result(Sheet, Mapping[str, Any]):
     def _first_rows(self) -> "Result":
         """Whole rows of the wide table, and not so many that a notebook stalls."""
         metrics = len(self) if self.shape != "rows" else 1
-        return replace(self, records=self.records[: SHOWN_ROWS * metrics])
+        most = SHOWN_ROWS * metrics
+        return replace(self, records=self.records[:most], totals=self.totals[:most])
 
     def _remarks(self, shown: "Result") -> list[str]:
         hidden = len(self.records) - len(shown.records)
-        rest = [f"and {hidden:,} more in .rows"] if hidden else []
+        in_total = ", which the total includes" if shown.totals else ""
+        rest = [f"and {hidden:,} more in .rows{in_total}"] if hidden else []
         return [*map(printable, self.notes + self.alarms), *rest]

@@ -74,10 +74,10 @@ def test_slices_and_intervals():
         scores = [
             oracle.list_metrics(*shown(run, query), clicked(run, query), int(k or 0) or None)[name]
             for query in queries_of(run)
-            if REQUESTS[query][1] == row["device"]
+            if row["probe_sql_is_total"] or REQUESTS[query][1] == row["device"]
         ]
         assert row["value"] == approx(fmean(scores), rel=1e-10)
-        if scores[1:]:  # no user has two lists in a slice
+        if scores[1:] and not row["probe_sql_is_total"]:  # no user has two lists in a slice
             interval = stats.ttest_1samp(scores, 0).confidence_interval()
             assert (row["low"], row["high"]) == approx(tuple(interval))
     assert stored("slices and intervals", column="device")[:6:2] == ["TV", "app", None]
@@ -165,7 +165,7 @@ BY_HAND = [
     ("weeks, bounds and long ids", "value", [1 / 2, 1 / 3] * 4),
     ("times as text", "period", [f"2026-03-01T{hour}:00:00+05:30" for hour in (15, 15, 16, 16)]),
     ("times as text", "value", [49 / 120, (1 + 1 / log2(3) + 1 / 2) / 6, 1 / 7, 0]),
-    ("arrays and JSON text", "value", [(1 / 3 + 0) / 2, 1]),
+    ("arrays and JSON text", "value", [(1 / 3 + 0) / 2, 1, (1 / 3 + 0 + 1) / 3]),
     ("objects and JSON", "value", [(1 / 3 + 1 + 1 / 2) / 3]),
     (
         "PROBE with no checks",
@@ -173,6 +173,9 @@ BY_HAND = [
         [1, 1, 1 - log2(3) / log2(2 * FAR), 3**-16, 1 / log2(2 * FAR), (1 - 2**-16) * FAR**-16],
     ),
     ("compare", "value", [(1 + 1 / 2 + 1 / 4 + 1) / 4]),
+    ("compare", "probe_sql_is_total", [0, 0, 1, 1]),
+    ("compare", "probe_sql_timed_lists", [4]),
+    ("compare", "probe_sql_b_timed_lists", [5]),
     ("compare", "baseline_value", [(1 / 2 + 1 / FAR + 1 + 0 + 1 / 3) / 5]),
     ("monitor", "value", [1 / 2, 1 / FAR, 1, None, 1 / 6, 1, 1 / 2, 1 / 4, None, 1]),
     ("monitor", "expected", [None, None, (1 / 2 + 1 / FAR) / 2, (3 / 2 + 1 / FAR) / 3]),

@@ -33,6 +33,7 @@ def test_the_table_has_a_column_per_metric_and_notes_stay_out_of_it(cli):
         "-------  --------  ------  ------------  ---\n"
         "log.csv  phone     0.3333        0.0000    1\n"
         "log.csv  (empty)   1.0000        1.0000    1\n"
+        "log.csv  (total)   0.6667        0.5000    2\n"
     )
     assert "query = request_id" in outcome.err
 

@@ -82,7 +82,7 @@ def show_once(
     path = settings.get("output")
     format_name = formats.chosen_format(settings.get("format"), path)
     with formats.destination(path) as stream:
-        result = compute(settings)
+        result = compute({**settings, "for_people": format_name in formats.FOR_PEOPLE})
         if clear and not path:
             click.clear()
         for note in result.notes:

@@ -1,9 +1,10 @@
 """`compare`: the check on the arms' sizes and the gate."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from probe_sql.commands.fetching import Fetched, fetch_job
+from probe_sql.commands.fetching import Fetched, fetch_job, for_readers
 from probe_sql.compiler.planning import plan
 from probe_sql.compiler.session import Session, open_session
 from probe_sql.errors import InputError, shortened
@@ -22,7 +23,7 @@ def compare(settings: Settings) -> Result:
 
 
 def run_comparison(settings: Settings, session: Session) -> Result:
-    planned = plan("comparison", settings, session)
+    planned = for_readers(plan("comparison", settings, session), settings, session)
     fetched = fetch_job(planned, session)
     rows, columns = fetched.dicts(), fetched.columns_up_to("diff")
     if settings.get("per_query"):
@@ -37,7 +38,11 @@ def run_comparison(settings: Settings, session: Session) -> Result:
             check_default_baseline(rows, planned.job, session)
         result.alarms = drops(fetched, settings["max_drop"])
         # A slice that only one run has cannot be compared, so the whole must pass too.
-        if settings.keys() & {"by", "every"}:
+        if fetched.totals and not result.no_total:
+            result.alarms += drops(
+                replace(fetched, rows=fetched.totals), settings["max_drop"], False
+            )
+        elif settings.keys() & {"by", "every"}:
             result.alarms += run_comparison(without(settings, "by", "every"), session).alarms
     return result
 
@@ -55,8 +60,8 @@ def check_default_baseline(rows: Sequence[Row], job: Mapping[str, Any], session:
         )
 
 
-def drops(fetched: Fetched, limit: float) -> list[str]:
-    found, keys = [], ["run", *fetched.columns_up_to("metric")[2:]]
+def drops(fetched: Fetched, limit: float, names_slices: bool = True) -> list[str]:
+    found, keys = [], ["run", *fetched.columns_up_to("metric")[2 if names_slices else -1 :]]
     for row in fetched.dicts():
         about = " ".join(str(row[name]) for name in keys)
         drop = (row["diff"] or 0) * (

@@ -11,8 +11,9 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from probe_sql.commands.fetching import fetch_job
+from probe_sql.commands.fetching import fetch_job, for_readers
 from probe_sql.commands.history_settings import COUNTS_EMPTIED, settings_of
+from probe_sql.commands.periods import LENGTHS
 from probe_sql.compiler.planning import plan
 from probe_sql.compiler.session import Session
 from probe_sql.engines.base import Relation
@@ -22,7 +23,6 @@ from probe_sql.options.settings import setting
 from probe_sql.sources.opening import TABLE_NAME
 
 ROWS_A_STATEMENT = 2000
-LENGTHS = {"hour": timedelta(hours=1), "day": timedelta(1), "week": timedelta(7)}
 Counts = Counter[tuple[str, int]]  # by run and period
 
 
@@ -45,6 +45,7 @@ class History:
         self.engine, self.macros = session.engine, session.macros
         self.settings: dict[str, Any] = {}
         self.periods: dict[int, tuple[str, int]] = {}  # each one's name and batch, by number
+        self.scanned: list[dict[str, Any]] = []  # the statement's rows that `update` stored
         self.exists = self.read()
 
     def read(self) -> bool:
@@ -85,8 +86,9 @@ class History:
         planned = plan("history", scan, self.session, continues=last is not None)
         settings = settings_of(options, planned.job, self.session)
         self.check_same(settings)
-        fetched = fetch_job(planned, self.session)
+        fetched = fetch_job(for_readers(planned, options, self.session), self.session)
         parts = [Part(*row[: len(Part._fields)]) for row in fetched.rows if row[1] is not None]
+        fresh = {part[:2] for part in parts}
         if self.periods:
             first = min(self.periods) if last is None else last - lookback
             rows = self.engine.fetch(self.macros.stored_rows(self.table, first))[1]
@@ -95,7 +97,9 @@ class History:
             rewritten = {part.period_no for part in parts}
             lost = {part[:2] for part in kept}
             parts = [part for part in parts if part[:2] not in lost]
+            fresh = {part[:2] for part in parts}
             parts += [part for part in kept if part.period_no in rewritten]
+        self.scanned = [row for row in fetched.dicts() if (row["run"], row["period_no"]) in fresh]
         self.write(sorted(parts, key=lambda part: part.period_no), settings)
         return fetched.notes
 

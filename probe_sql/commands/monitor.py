@@ -1,19 +1,22 @@
 """`monitor`: bands and alerts, from the logs or from stored history."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from probe_sql.commands import statistics
-from probe_sql.commands.fetching import Fetched, fetch_job, first_problem
+from probe_sql.commands.fetching import Fetched, fetch_job, first_problem, for_readers
 from probe_sql.commands.history import History
 from probe_sql.commands.history_settings import KEPT
+from probe_sql.commands.periods import Calendar, incomplete_periods
 from probe_sql.compiler.metric_choice import chosen_metrics
 from probe_sql.compiler.planning import plan
 from probe_sql.compiler.session import Session, open_session
 from probe_sql.errors import InputError
 from probe_sql.options.config_file import HISTORY_FILES
-from probe_sql.options.settings import Settings, only, setting
+from probe_sql.options.settings import Settings, only, setting, without
 from probe_sql.result import Result
 from probe_sql.sources.roles import RUN_SOURCES
 
@@ -77,7 +80,15 @@ def in_periods(settings: Settings) -> dict[str, Any]:
 
 
 def live(settings: Settings, session: Session) -> Fetched:
-    return fetch_job(plan("monitor", in_periods(settings), session), session)
+    planned = for_readers(plan("monitor", in_periods(settings), session), settings, session)
+    return without_just_begun(fetch_job(planned, session), planned.job["filters"])
+
+
+def without_just_begun(fetched: Fetched, filters: Mapping[str, Any]) -> Fetched:
+    """A period that has only begun may well be empty."""
+    calendar, period, n = Calendar(filters), *map(fetched.columns.index, ("period", "n"))
+    rows = [row for row in fetched.rows if row[n] or not calendar.is_cut(row[period], "until")]
+    return replace(fetched, rows=rows)
 
 
 def stored(settings: Settings, session: Session) -> Fetched:
@@ -90,13 +101,17 @@ def stored(settings: Settings, session: Session) -> Fetched:
     if not notes and (unused := sorted(settings.keys() & {*KEPT, "metrics", "k"})):
         notes = [f"not used, as the history has its own: {', '.join(unused)}"]
     metrics = chosen_metrics(only(settings, "macros") | only(history.settings, "metrics"), session)
-    sql = session.macros.monitor_stored(
-        history.table,
-        metrics,
-        only(settings, "window", "min_points", "until")
-        | only(history.settings, "every", "timezone"),
-    )
+    options = only(settings, "window", "min_points", "until")
+    options |= only(history.settings, "every", "timezone", "since", "within")
+    sql = session.macros.monitor_stored(history.table, metrics, options)
     columns, rows = session.engine.fetch(sql)
     if problem := first_problem(rows):
         raise InputError(problem)
-    return Fetched(sql, [name.lower() for name in columns], rows, metrics, notes)
+    fetched = Fetched(sql, [name.lower() for name in columns], rows, metrics, notes)
+    filters = session.macros.plan_filters(session.macros.checked_options(options))
+    # A history keeps no times of lists. Only the periods that were just scanned have them.
+    scanned = [row | {"run": row["run"] or None} for row in history.scanned]
+    stored_at = {name: batch / 1e9 for name, batch in history.periods.values()}
+    stored_at = without(stored_at, *{row["period"] for row in history.scanned})
+    fetched.incomplete = incomplete_periods(fetched.dicts(), scanned, filters, stored_at)
+    return without_just_begun(fetched, filters)

@@ -3,11 +3,11 @@
 from os import PathLike
 from pathlib import Path
 
-from probe_sql.commands.fetching import fetch_job
+from probe_sql.commands.fetching import fetch_job, for_readers
 from probe_sql.compiler.planning import Plan, plan, statement_of
 from probe_sql.compiler.session import Session, open_session
 from probe_sql.errors import EngineError, InputError
-from probe_sql.options.settings import Settings
+from probe_sql.options.settings import Settings, without
 from probe_sql.result import Result
 
 SqlFile = str | PathLike[str] | None
@@ -19,7 +19,7 @@ def run(template: SqlFile, settings: Settings) -> Result:
     with open_session(settings) as session:
         if template is None and not settings.get("dry_run") and "step" not in settings:
             return run_job(settings, session)
-        sql, notes, stopping = statement(template, settings, session)
+        sql, notes, stopping = statement(template, without(settings, "for_people"), session)
         if settings.get("dry_run"):
             return Result(["bytes_billed"], [(session.engine.bytes_billed(sql),)], sql, notes)
         try:
@@ -51,7 +51,7 @@ def statement(
 
 
 def run_job(settings: Settings, session: Session) -> Result:
-    fetched = fetch_job(plan("values", settings, session), session)
+    fetched = fetch_job(for_readers(plan("values", settings, session), settings, session), session)
     last = next((column for name, column in LAST_COLUMNS.items() if settings.get(name)), "n")
     columns = fetched.columns_up_to(last)
     if not settings.get("ci"):

@@ -1,12 +1,16 @@
 """A result as text cells for people: a column per metric."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from probe_sql.output.sheet import Sheet
 
 MARKS = {"***": 0.001, "**": 0.01, "*": 0.05}
 LEGEND = "In brackets: the difference from {}. Holm-adjusted p: * < 0.05, ** < 0.01, *** < 0.001."
+EMPTY, TOTAL, PARTIAL = "(empty)", "(total)", "(partial)"
+MAX_REASONS = 6
+Row = dict[str, Any]
 
 
 @dataclass
@@ -14,15 +18,55 @@ class Cells:
     header: list[str]
     rows: list[list[str]]
     keys: int = 0  # how many columns at the left say what a row is about
-    legend: str = ""
+    legend: list[str] = field(default_factory=list)  # the lines under the table
 
 
 def cells_of(result: Sheet) -> Cells:
-    if result.shape == "rows":
-        shown = [at for at, name in enumerate(result.columns) if name not in result.not_in_tables]
-        rows = [[as_text(record[at]) for at in shown] for record in result.records]
-        return Cells([result.columns[at] for at in shown], rows)
-    return comparison(result) if result.shape == "comparison" else values(result)
+    cells = {"rows": plain, "values": values, "comparison": comparison}[result.shape](result)
+    cells.legend += partial_lines(result)
+    cells.legend += [
+        f"An empty total cannot be had from these slices: {why}." for why in result.no_total
+    ]
+    return cells
+
+
+def plain(result: Sheet) -> Cells:
+    shown = [at for at, name in enumerate(result.columns) if name not in result.not_in_tables]
+    rows = [[as_text(record[at]) for at in shown] for record in result.records]
+    for cells, row in zip(rows, result.rows if result.incomplete else (), strict=False):
+        (cells[result.columns.index("period")],) = slice_texts(result, row, ["period"], "run")
+    return Cells([result.columns[at] for at in shown], rows)
+
+
+def partial_lines(result: Sheet) -> list[str]:
+    """A line for each reason why a period of the table is marked."""
+    periods: dict[str, dict[str, None]] = {}
+    for row in result.rows if result.incomplete else ():
+        for run in ("run", "baseline") if result.shape == "comparison" else ("run",):
+            if reason := result.incomplete.get((row[run], row["period"])):
+                periods.setdefault(reason, {})[row["period"]] = None
+    lines = [
+        f"{' and '.join(some) if len(some) < 3 else f'{min(some)} to {max(some)}'} {PARTIAL}: {reason}."
+        for reason, some in sorted(periods.items(), key=lambda item: min(item[1]))
+    ]
+    return lines if len(lines) <= MAX_REASONS else [*lines[:MAX_REASONS], "And so on."]
+
+
+def with_totals(result: Sheet) -> Iterator[tuple[Row, bool]]:
+    yield from ((row, False) for row in result.rows)
+    yield from ((dict(zip(result.columns, total, strict=True)), True) for total in result.totals)
+
+
+def slice_texts(
+    result: Sheet, row: Row, slices: list[str], *runs: str, is_total: bool = False
+) -> list[str]:
+    """The period is marked if it is incomplete for a run in one of the columns `runs`."""
+    if is_total:
+        return [TOTAL, *[""] * len(slices[1:])]
+    texts = [key_text(row[name]) for name in slices]
+    if result.incomplete and any((row[run], row["period"]) in result.incomplete for run in runs):
+        texts[slices.index("period")] += f" {PARTIAL}"
+    return texts
 
 
 def decimal(value: float | None, sign: str = "") -> str:
@@ -40,10 +84,14 @@ def as_text(cell: Any) -> str:
 
 
 def key_text(key: Any) -> str:
-    return "(empty)" if key is None else str(key)
+    return EMPTY if key is None else f'"{key}"' if key in (EMPTY, TOTAL) else str(key)
 
 
-def interval(row: dict[str, Any], sign: str = "") -> str:
+def count(number: int | None) -> str:
+    return "" if number is None else f"{number:,}"
+
+
+def interval(row: Row, sign: str = "") -> str:
     return (
         ""
         if row.get("low") is None
@@ -54,8 +102,9 @@ def interval(row: dict[str, Any], sign: str = "") -> str:
 def values(result: Sheet) -> Cells:
     keys = result.columns[: result.columns.index("metric")]
     rows: list[tuple[list[str], dict[str, str], dict[str, str]]] = []
-    for row in result.rows:
-        about, metric = [key_text(row[key]) for key in keys], row["metric"]
+    for row, is_total in with_totals(result):
+        slices, metric = slice_texts(result, row, keys[1:], "run", is_total=is_total), row["metric"]
+        about = [key_text(row[keys[0]]), *slices]
         # Ranks may hold one query twice, so a metric that comes again starts a row too.
         if not rows or rows[-1][0] != about or metric in rows[-1][1]:
             rows.append((about, {}, {}))
@@ -66,10 +115,11 @@ def values(result: Sheet) -> Cells:
         shown |= {
             f"{metric} {p}": decimal(row[p]) for p in ("numerator", "denominator") if p in extras
         }
-        counts[result.counted.get(metric, "n")] = f"{row['n']:,}"
-        counts |= {name: f"{row[name]:,}" for name in ("seeds", "skipped") if name in extras}
+        counts[result.counted.get(metric, "n")] = count(row["n"])
+        for name in extras.keys() & {"seeds", "skipped"}:
+            counts[name] = count(row[name]) or counts.get(name, "")
     # A count of queries is shown once, however many metrics share it.
-    names = sorted(rows[0][2], key=lambda name: (name != "n", name in ("seeds", "skipped")))
+    names = sorted(rows[0][2], key=lambda name: (name != "n", name == "skipped", name == "seeds"))
     distinct = {
         name if name in ("seeds", "skipped") else tuple(counts[name] for *_, counts in rows): name
         for name in reversed(names)
@@ -91,23 +141,19 @@ def mark(p: float | None) -> str:
 
 def comparison(result: Sheet) -> Cells:
     slices = result.columns[2 : result.columns.index("metric")]
-    table: dict[tuple[str, ...], dict[str, dict[str, str]]] = {}
-    for row in result.rows:
-        runs = table.setdefault(tuple(key_text(row[name]) for name in slices), {})
-        runs.setdefault(key_text(row["baseline"]), {})[row["metric"]] = decimal(
-            row["baseline_value"]
-        )
+    table: dict[tuple[Any, ...], dict[tuple[str, ...], dict[str, str]]] = {}
+    for row, is_total in with_totals(result):
+        runs = table.setdefault((is_total, *(row[name] for name in slices)), {})
         diff = "" if row["diff"] is None else f" ({decimal(row['diff'], '+')}){mark(row['p_holm'])}"
-        runs.setdefault(key_text(row["run"]), {})[row["metric"]] = decimal(row["value"]) + diff
+        cells = {"baseline": decimal(row["baseline_value"]), "run": decimal(row["value"]) + diff}
+        for run, cell in cells.items():
+            about = key_text(row[run]), *slice_texts(result, row, slices, run, is_total=is_total)
+            runs.setdefault(about, {})[row["metric"]] = cell
     return Cells(
         ["run", *slices, *dict.fromkeys(result.column("metric"))],
-        [
-            [run, *about, *shown.values()]
-            for about, runs in table.items()
-            for run, shown in runs.items()
-        ],
+        [[*about, *shown.values()] for runs in table.values() for about, shown in runs.items()],
         1 + len(slices),
-        LEGEND.format(key_text(result.rows[0]["baseline"])),
+        [LEGEND.format(key_text(result.rows[0]["baseline"]))],
     )
 
 
@@ -116,13 +162,15 @@ def tests(result: Sheet) -> Cells:
     keys = ["run", *result.columns[2 : result.columns.index("value")]]
     rows = [
         [
-            *(key_text(row[key]) for key in keys),
+            key_text(row["run"]),
+            *slice_texts(result, row, keys[1:-1], "run", "baseline", is_total=is_total),
+            row["metric"],
             decimal(row["diff"], "+"),
             interval(row, "+"),
             decimal(row["p_holm"]),
-            *("" if row[name] is None else f"{row[name]:,}" for name in ("wins", "ties", "losses")),
+            *(count(row[name]) for name in ("wins", "ties", "losses")),
         ]
-        for row in result.rows
+        for row, is_total in with_totals(result)
     ]
     return Cells(
         [*keys, "diff", "95% interval", "p_holm", "wins", "ties", "losses"], rows, len(keys)

@@ -17,6 +17,8 @@ from probe_sql.output import extensions
 from probe_sql.output.escaping import inert
 from probe_sql.output.sheet import Sheet
 
+FOR_PEOPLE = ("table", "markdown", "latex", "html")
+
 
 def chosen_format(name: str | None, path: str | os.PathLike[str] | None) -> str:
     name = extensions.format_for(path, name)

@@ -36,10 +36,13 @@ def terminal_table(result: Sheet, width: int | None = None) -> str:
     cells = cells_of(result)
     if result.shape == "rows":
         # These rows have no keys to repeat, so long text is wrapped in its cell.
-        return laid_out(cells, "simple", printable, width and max(26, width * 3 // 10))
-    tables = [laid_out(block, "simple", printable) for block in fitted(cells, width)]
+        tables = [laid_out(cells, "simple", printable, width and max(26, width * 3 // 10))]
+    else:
+        tables = [laid_out(block, "simple", printable) for block in fitted(cells, width)]
+    if cells.legend:
+        tables.append("\n".join(map(printable, cells.legend)))
     if result.shape == "comparison":
-        tables += [printable(cells.legend), laid_out(tests(result), "simple", printable)]
+        tables.append(laid_out(tests(result), "simple", printable))
     return "\n\n".join(tables)
 
 
@@ -66,16 +69,16 @@ def fitted(cells: Cells, width: int | None) -> list[Cells]:
 
 def markdown_table(result: Sheet) -> str:
     cells = cells_of(result)
-    return f"{laid_out(cells, 'pipe', markdown_text)}\n\n{markdown_text(cells.legend)}".rstrip()
+    return "\n\n".join([laid_out(cells, "pipe", markdown_text), *map(markdown_text, cells.legend)])
 
 
 def latex_table(result: Sheet) -> str:
     cells = cells_of(result)
     # After the \\ that ends a row, [ or * would be read as its option.
     table = re.sub(r"(?m)^ (?=[\[*])", " {}", laid_out(cells, "latex_booktabs", printable))
-    return table + (f"\n% {printable(cells.legend)}" if cells.legend else "")
+    return "\n% ".join([table, *map(printable, cells.legend)])
 
 
 def html_table(result: Sheet) -> str:
     cells = cells_of(result)
-    return str(laid_out(cells, "html", printable)) + html.escape(cells.legend)
+    return str(laid_out(cells, "html", printable)) + "<br>".join(map(html.escape, cells.legend))

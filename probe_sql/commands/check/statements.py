@@ -11,7 +11,7 @@ Job = Mapping[str, Any]
 
 
 def as_run(job: Job, macros: Macros) -> str:
-    return str(macros.statement({**job, "names_periods": True}))
+    return str(macros.statement({**macros.for_people(job), "names_periods": True}))
 
 
 def in_own_sql(job: Job, macros: Macros) -> str:

@@ -11,7 +11,7 @@
     slices      --by (slices.sql)
     metrics, over, aggregates   the metrics, numbered; by what they read; those that are sums over queries (metrics.sql)
     needs       the rows and columns that they read (needs.sql)
-    statistics, lookups, lists, ranks, key, pages   as in the files of those names
+    statistics, lookups, lists, ranks, key, pages, summary   as in the files of those names
     asked, credits   what --requests and --within come to (requests.sql, credits.sql)
 
   `continues` says that there is stored history, so that a scan may well find no rows.
@@ -21,7 +21,7 @@
   {% set columns, types = probe_sql.mapping_of(options) %}
   {% set job = {
     'select': select, 'options': dict(options, columns=columns), 'types': types, 'checks': options.checks, 'continues': continues, 'items_match': false,
-    'shape': probe_sql.shape_of(options, select), 'filters': probe_sql.plan_filters(options),
+    'shape': probe_sql.shape_of(options, select), 'filters': probe_sql.plan_filters(options), 'summary': probe_sql.no_summary(),
   } %}
   {% do job.update(probe_sql.plan_sources(job)) %}
   {% do job.update(conditions=probe_sql.plan_conditions(job), slices=probe_sql.plan_slices(job)) %}

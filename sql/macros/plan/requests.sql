@@ -25,6 +25,7 @@
     'joined_on': joined_on, 'facts': facts, 'margin': margin,
     'unnamed': key.list | reject('in', joined_on) | list,
     'logged': {
+      'summary': probe_sql.no_summary(),
       'key': dict(key, run=logged_run, seeded_run=logged_run, period=[],
         properties=key.properties | reject('in', facts) | list, logged_amounts=key.logged_amounts | reject('in', amounts) | list),
       'statistics': dict(job.statistics, reads_unit=job.statistics.reads_unit and not reads_unit),

@@ -1,5 +1,5 @@
 {# What a run's row and the baseline's have in common. #}
-{% macro compared_keys(job) %}{{ return(job.key.group | reject('in', job.key.run) | list) }}{% endmacro %}
+{% macro compared_keys(job) %}{{ return(job.summary.total + job.key.group | reject('in', job.key.run) | list) }}{% endmacro %}
 
 {# The source that --baseline names, and the run in it. With no run, it is the control, or else the first by name. #}
 {% macro baseline_of(job) %}
@@ -38,12 +38,12 @@
   {% set moments = probe_sql.moment_columns(job) if has_moments else [] %}
   {% set of_slice = probe_sql.over('p', probe_sql.varying(job, probe_sql.compared_keys(job) + ['metric_no'])) %}
   {% set of_run = probe_sql.over('p', probe_sql.varying(job, job.key.result_run + ['metric_no'])) %}
-  {% set of_metric = probe_sql.over('p', probe_sql.varying(job, ['metric_no'])) %}
+  {% set of_metric = probe_sql.over('p', probe_sql.varying(job, job.summary.total + ['metric_no'])) %}
   {% call probe_sql.step(job, 'compared', "Each run's parts, beside the baseline's, which start with b_.") %}
   SELECT
     {{ probe_sql.carry('p', job.key.result + ['run_name', 'metric_no', 'metric', 'mean', 'denominator', 'is_baseline'] + moments
-      + job.audit.counts | reject('eq', 'nothing_hit') | list) }}
-    {% for name in ['mean', 'denominator'] + moments[:4] %}
+      + job.audit.counts | reject('eq', 'nothing_hit') | list + job.summary.spans | list) }}
+    {% for name in ['mean', 'denominator'] + moments[:4] + job.summary.spans | list %}
     MAX(CASE WHEN p.is_baseline = 1 THEN p.{{ name }} END) {{ of_slice }} AS b_{{ name }},
     {% endfor %}
     {% if has_moments %}
@@ -112,6 +112,8 @@ SELECT p.run_name AS run, p.baseline AS baseline, {{ probe_sql.select_keys(job) 
     {{ probe_sql.bigint('p.slices_lacked') }} AS slices_lacked,
   {% endif %}
     {{ probe_sql.select_counts(job, job.audit.counts) }}
+    {{ probe_sql.select_summary(job) }}
+    {{ probe_sql.select_summary(job, 'b_') }}
     p.problem AS problem
 FROM {{ 'adjusted' if has_moments else 'contrasts' }} AS p
 ORDER BY {% if job.options.per_query %}(p.run_value - p.b_value) * {{ probe_sql.for_metrics(job.metrics, 'lower_is_better', -1, 1) }} NULLS LAST, {% endif %}
@@ -123,7 +125,7 @@ ORDER BY {% if job.options.per_query %}(p.run_value - p.b_value) * {{ probe_sql.
   {% if 'nothing_hit' in job.audit.counts %}
     MAX(p.nothing_hit) OVER () AS nothing_hit,
   {% endif %}
-    COALESCE(p.problem, MIN(CASE WHEN p.is_baseline = 1 THEN p.problem END) {{ of_slice }}, MIN(p.problem) OVER (), CASE
+    COALESCE(p.problem, MIN(CASE WHEN p.is_baseline = 1 THEN p.problem END) {{ of_slice }}, MIN(p.problem) {{ probe_sql.over('p', job.summary.total) }}, CASE
       WHEN MAX(p.is_baseline) OVER () = 0
         THEN {{ probe_sql.message('--baseline {name} is none of the runs, which have names like "{MIN(p.run_name) OVER ()}" and "{MAX(p.run_name) OVER ()}".',
           name=job.options.baseline) }}

@@ -22,6 +22,7 @@ SELECT
   {{ probe_sql.period_name(job.filters, 'h.period_no') }} AS period,
   {{ probe_sql.carry('h', ['slice', 'metric', 'numerator', 'denominator']) }}
   {{ probe_sql.bigint('h.n') }} AS n,
+  {{ probe_sql.select_summary(job, table='h') }}
   {{ probe_sql.pick('h', job.audit.verdict) }}
 FROM history AS h
 {% endmacro %}
@@ -77,7 +78,8 @@ WHERE h.period_no >= {{ first_period }}
 {% macro monitor_stored(table, metrics, given) %}
   {% set options, numbered = probe_sql.checked_options(given), [] %}
   {% for metric in metrics %}{% do numbered.append(dict(metric, no=loop.index)) %}{% endfor %}
-  {% set job = {'steps': [], 'options': options, 'filters': probe_sql.plan_filters(options), 'metrics': numbered, 'audit': {'verdict': ['problem']} } %}
+  {% set job = {'steps': [], 'options': options, 'filters': probe_sql.plan_filters(options), 'metrics': numbered,
+    'summary': probe_sql.no_summary(), 'audit': {'verdict': ['problem']} } %}
   {% call probe_sql.step(job, 'stored', 'The rows of the history that count.', reads_user_sql=true) %}
   {{ probe_sql.current_history(probe_sql.verbatim(table)) }}
   {% endcall %}

@@ -20,14 +20,14 @@
     MAX(p.nothing_hit) OVER () AS nothing_hit,
     {% endif %}
     MIN(p.problem) OVER () AS problem,
-    {{ probe_sql.pick('p', ['period_no', 'metric_no', 'metric', 'numerator', 'denominator', 'n']) }}
+    {{ probe_sql.pick('p', ['period_no', 'metric_no', 'metric', 'numerator', 'denominator', 'n'] + job.summary.spans | list) }}
   FROM parts AS p
   {% endcall %}
 {% endmacro %}
 
 {% macro longest_gap() %}{{ return(100000) }}{% endmacro %}
 
-{# Of the job, this reads only its steps, options, filters, metrics and verdict. #}
+{# Of the job, this reads only its steps, options, filters, metrics, summary and verdict. #}
 {% macro select_bands(job) %}
   {% set options, metrics = job.options, job.metrics %}
   {% set until = job.filters.until if job.filters.until and job.filters.until.met_by_all != '<' %}
@@ -46,7 +46,7 @@
   {% set ever %}OVER ({{ probe_sql.partition_by('h', probe_sql.varying(job, series)) }} ORDER BY h.period_no ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING){% endset %}
   {% call probe_sql.step(job, 'windows', 'Each period, beside sums over those before it.') %}
   SELECT
-    {{ probe_sql.carry('h', series + ['period_no', 'value', 'n', 'lists', 'cause'] + job.audit.verdict) }}
+    {{ probe_sql.carry('h', series + ['period_no', 'value', 'n', 'lists', 'cause'] + job.summary.spans | list + job.audit.verdict) }}
     {{ past.columns | join(',\n    ') }},
     COUNT(CASE WHEN h.lists > 0 THEN 1 END) {{ ever }} AS busy_periods,
     MAX(CASE WHEN h.lists > 0 THEN h.period_no END) {{ ever }} - MIN(h.period_no) {{ ever }} + 1 AS periods_in_all
@@ -74,18 +74,15 @@ SELECT
   {{ probe_sql.bigint('p.points - 1') }} AS df,
   -- Where over a quarter of the periods have always been empty, one more says nothing.
   CASE WHEN p.lists = 0 AND p.busy_periods >= {{ options.min_points }} AND 4 * p.busy_periods >= 3 * p.periods_in_all THEN 1 ELSE 0 END AS has_stopped,
+  {{ probe_sql.select_summary(job) }}
   {{ probe_sql.pick('p', ['cause', 'period_no'] + job.audit.verdict) }}
 FROM expectations AS p
-  {% if until %}
--- A period that has only begun may well be empty.
-WHERE p.problem IS NOT NULL OR p.lists > 0 OR p.period_no < {{ probe_sql.period_number(job.filters, end, 0) }}
-  {% endif %}
 ORDER BY {{ probe_sql.by_bytes('p.run') }}, p.period_no, p.metric_no
 {% endmacro %}
 
 {# A row for every period of every slice. A gap is filled a decimal digit at a time, so that few rows are made in vain. #}
 {% macro filled_periods(job, series, end) %}
-  {% set kept = series + ['slice', 'period_no', 'numerator', 'denominator', 'n'] + job.audit.verdict %}
+  {% set kept = series + ['slice', 'period_no', 'numerator', 'denominator', 'n'] + job.summary.spans | list + job.audit.verdict %}
   {% set last = probe_sql.period_number(job.filters, end ~ ' - 1e-3', 0) if end else 'MAX(h.period_no) OVER ()' %}
   {% set digits = [[0, 0]] %}
   {% for digit in range(10) %}{% do digits.append([1, digit]) %}{% endfor %}
@@ -119,6 +116,9 @@ ORDER BY {{ probe_sql.by_bytes('p.run') }}, p.period_no, p.metric_no
     {% for part in ['numerator', 'denominator', 'n'] %}
     CASE WHEN h.later = 0 THEN h.{{ part }} ELSE 0 END AS {{ part }},
     {% endfor %}
+    {% for name in job.summary.spans %}
+    CASE WHEN h.later = 0 THEN h.{{ name }} END AS {{ name }},
+    {% endfor %}
     COALESCE(h.problem, CASE WHEN h.span > {{ probe_sql.longest_gap() }}
       THEN 'More than 100,000 periods in a row are empty. Check the times, or narrow them with --since and --until.'
     END) AS problem
@@ -143,6 +143,9 @@ ORDER BY {{ probe_sql.by_bytes('p.run') }}, p.period_no, p.metric_no
   SELECT
     {{ probe_sql.carry('h', series + ['slice', 'period_no'] + verdict | reject('eq', 'problem') | list) }}
     SUM(h.n) OVER ({{ of_period }}) AS lists,
+    {% for name in job.summary.spans %}
+    MAX(h.{{ name }}) OVER ({{ of_period }}) AS {{ name }},
+    {% endfor %}
     {% for past in ['', 'past_'] %}
     h.{{ past }}numerator / NULLIF(h.{{ past }}denominator, 0) AS {{ past }}value,
     h.{{ past }}denominator / NULLIF(SUM(h.{{ past }}denominator) OVER ({{ of_period }}), 0) AS {{ past }}share,
@@ -155,14 +158,14 @@ ORDER BY {{ probe_sql.by_bytes('p.run') }}, p.period_no, p.metric_no
   {% set direction = 'CASE WHEN h.whole < h.past_whole THEN -1 ELSE 1 END' %}
   {% call probe_sql.step(job, 'effects', "Each slice's two effects, in the direction in which the whole moved.") %}
   SELECT
-    {{ probe_sql.carry('h', series + ['slice', 'period_no', 'whole', 'weight', 'lists'] + verdict) }}
+    {{ probe_sql.carry('h', series + ['slice', 'period_no', 'whole', 'weight', 'lists'] + job.summary.spans | list + verdict) }}
     COALESCE(h.share * (h.value - h.past_value), 0) * {{ direction }} AS of_value,
     COALESCE((h.share - h.past_share) * (COALESCE(h.past_value, h.value) - h.past_whole), 0) * {{ direction }} AS of_share
   FROM shares AS h
   {% endcall %}
   {% call probe_sql.step(job, 'periods', 'A row for each period, with the largest effect as its cause.') %}
   SELECT
-    {{ probe_sql.carry('h', series + ['period_no', 'lists'] + verdict) }}
+    {{ probe_sql.carry('h', series + ['period_no', 'lists'] + job.summary.spans | list + verdict) }}
     h.whole AS value,
     CASE WHEN h.weight > 0 THEN h.lists ELSE 0 END AS n,
     NULLIF(h.slice, '') || CASE WHEN h.of_value >= h.of_share THEN ' (value)' ELSE ' (share)' END AS cause

@@ -4,7 +4,9 @@
   {% call probe_sql.step(job, 'seed_means', 'The mean and the spread over the seeds.') %}
   SELECT
     {{ probe_sql.carry('p', keys + ['metric_no', 'metric']) }}
-    MAX(p.run_name) AS run_name,
+    {% for name in ['run_name'] + job.summary.spans | list %}
+    MAX(p.{{ name }}) AS {{ name }},
+    {% endfor %}
     {% for name in ['n'] + job.audit.counts %}
     SUM(p.{{ name }}) AS {{ name }},
     {% endfor %}
@@ -27,6 +29,7 @@
     {{ probe_sql.bounds(job, 'p.mean', 'p.mean') }}
     {% endif %}
     {{ probe_sql.select_counts(job, job.audit.counts | reject('eq', 'skipped')) }}
+    {{ probe_sql.select_summary(job) }}
     {{ 'p.problem AS problem' if job.checks }}
   {% endset %}
 SELECT p.run_name AS run, {{ probe_sql.select_keys(job) }}

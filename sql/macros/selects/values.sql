@@ -24,6 +24,7 @@
     {% for name in job.audit.probe_notes %}
     CASE WHEN p.problem IS NULL THEN p.{{ name }} / NULLIF(p.denominator, 0) END AS {{ name }},
     {% endfor %}
+    {{ probe_sql.select_summary(job) }}
     {{ 'p.problem AS problem' if job.checks }}
   {% endset %}
 SELECT p.run_name AS run, {{ probe_sql.select_keys(job) }} {{ probe_sql.unless_refused(job, value) }} AS value, {{ probe_sql.bigint('p.n') }} AS n{{ probe_sql.more(more) }}

@@ -90,7 +90,7 @@
   {% do probe_sql.probe_moments(job) if job.over.predictions and job.statistics.has_moments %}
   {% do probe_sql.metric_names(job) if job.metrics[1:] %}
   {% if probe_sql.is_probe_alone(job) %}{{ return(probe_sql.probe_parts(job)) }}{% endif %}
-  {% do probe_sql.unit_totals(job) if probe_sql.unit_columns(job) %}
+  {% do probe_sql.unit_totals(job) if probe_sql.sums_twice(job) %}
   {% do probe_sql.totals(job) %}
   {% do probe_sql.check_totals(job) if job.checks %}
   {% do probe_sql.parts(job) %}

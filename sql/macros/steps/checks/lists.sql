@@ -10,7 +10,7 @@
   {% call probe_sql.step(job, 'list_blocks', 'Check: one pass over the rankings looks at every list.') %}
   SELECT
     {{ probe_sql.carry('r', alike) }}
-    {% for name in probe_sql.those({'seconds': job.filters.every or probe_sql.keeps_own_time(job), 'is_date': job.filters.every and job.filters.zone}) %}
+    {% for name in probe_sql.those({'seconds': job.filters.every or probe_sql.keeps_own_time(job), 'is_date': job.filters.every and job.filters.zone}) + probe_sql.dropped_time(job) %}
     MIN(r.{{ name }}) AS {{ name }},
     {% endfor %}
     {% if lists.has_floor %}

@@ -14,6 +14,9 @@
   {% call probe_sql.step(job, 'truth_checks', 'Check: the rows of the truth.') %}
   SELECT
     {{ relevant_rows }} AS relevant_rows,
+    {% if 'last_event' in job.summary.spans %}
+    MAX(r.seconds) AS last_event,
+    {% endif %}
     {% if is_graded %}
     COUNT(CASE WHEN {{ is_unrated }}{% if table.has_empty_lists %} AND r.item_id IS NOT NULL{% endif %} THEN 1 END) AS unrated,
     {% endif %}

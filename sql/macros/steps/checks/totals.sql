@@ -30,6 +30,7 @@
     SUM(t.{{ name }}) {{ 'OVER ()' if name in of_no_run else of_run }} AS {{ name }},
       {% endif %}
     {% endfor %}
+    {{ probe_sql.period_spans(job) }}
     {% if job.key.result[1:] %}
     -- A slice of queries that were all left out has no row, unless it has something to report.
     CASE WHEN t.n > 0 OR t.bad_lists > 0 OR t.problem IS NOT NULL OR {{ source_is_empty }}

@@ -68,31 +68,44 @@
 {# --last. Lists with no time come first, and rows with no query stay, so that both are reported. #}
 {% macro latest_lists(job) %}
   {% set columns = probe_sql.supersede(job, 'ranking_rows', 'dated_rows') %}
-  {% set age -%}
-    ROW_NUMBER() OVER ({{ probe_sql.partition_by('r', job.key.run) }}
+  {% set dropped = probe_sql.dropped_time(job) %}
+  {% set latest_first -%}
+    OVER ({{ probe_sql.partition_by('r', job.key.run) }}
       ORDER BY COALESCE(MIN(r.seconds), 1e300) DESC, {{ probe_sql.by_bytes(probe_sql.text('r.query_id')) }} DESC)
   {%- endset %}
   {% call probe_sql.step(job, 'latest_lists', "Each run's lists, numbered from the latest.") %}
   SELECT
     {{ probe_sql.carry('r', job.key.list) }}
-    {{ probe_sql.bigint(age) }} AS age
+    {% if dropped %}
+    LEAD(MIN(r.seconds)) {{ latest_first }} AS earlier_seconds,
+    {% endif %}
+    {{ probe_sql.bigint('ROW_NUMBER() ' ~ latest_first) }} AS age
   FROM dated_rows AS r
   GROUP BY {{ probe_sql.columns_of('r', job.key.list) }}
   {% endcall %}
-  {% call probe_sql.step(job, 'ranking_rows', 'The rows of the latest lists.', columns, probe_sql.spelling('inlined')) %}
-  SELECT {{ probe_sql.pick('r', columns) }}
+  {% call probe_sql.step(job, 'ranking_rows', 'The rows of the latest lists.', columns + dropped, probe_sql.spelling('inlined')) %}
+  SELECT {{ probe_sql.pick('r', columns) }}{{ probe_sql.first_dropped(job, 'l') }}
   FROM dated_rows AS r
   LEFT JOIN latest_lists AS l ON {{ probe_sql.same('l', 'r', job.key.list) }}
   WHERE l.age <= {{ job.filters.last }} OR r.query_id IS NULL
   {% endcall %}
 {% endmacro %}
 
+{# Beside the oldest that is kept, the time of the latest that is not. It tells whether --last cuts into a period. #}
+{% macro first_dropped(job, table) -%}
+  {% if probe_sql.dropped_time(job) %},
+    CASE WHEN {{ table }}.age = {{ job.filters.last }} THEN {{ table }}.earlier_seconds END AS dropped_seconds
+  {%- endif %}
+{%- endmacro %}
+
 {% macro latest_ranks(job) %}
   {% set columns = probe_sql.supersede(job, 'rank_rows', 'dated_rows') %}
-  {% call probe_sql.step(job, 'rank_rows', "Each run's latest predictions.", columns) %}
-  SELECT {{ probe_sql.pick('r', columns) }}
+  {% set dropped = probe_sql.dropped_time(job) %}
+  {% set latest_first %}OVER ({{ probe_sql.partition_by('r', job.key.run) }} ORDER BY COALESCE(r.seconds, 1e300) DESC, r.position NULLS LAST){% endset %}
+  {% call probe_sql.step(job, 'rank_rows', "Each run's latest predictions.", columns + dropped) %}
+  SELECT {{ probe_sql.pick('r', columns) }}{{ probe_sql.first_dropped(job, 'r') }}
   FROM (
-    SELECT r.*, ROW_NUMBER() OVER ({{ probe_sql.partition_by('r', job.key.run) }} ORDER BY COALESCE(r.seconds, 1e300) DESC, r.position NULLS LAST) AS age
+    SELECT r.*, ROW_NUMBER() {{ latest_first }} AS age{% if dropped %}, LEAD(r.seconds) {{ latest_first }} AS earlier_seconds{% endif %}
     FROM dated_rows AS r
   ) AS r
   WHERE r.age <= {{ job.filters.last }}

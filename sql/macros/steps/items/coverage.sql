@@ -5,15 +5,16 @@
   {% set covered %}COUNT(DISTINCT {{ 's' if source == 'option' else 'i' }}.item_id){% endset %}
   {% set size %}MIN({{ probe_sql.catalogue_size(job, source) }}){% endset %}
   {% set is_apart = job.lists.reads_twice and job.needs.views[1:] %}
+  {% set lists, keys = 'counted_lists' if is_apart else 'queries', job.summary.total + job.key.group %}
   {% do probe_sql.counted_lists(job) if is_apart %}
   {% call probe_sql.step(job, 'coverage_totals', 'How many items of the catalogue are in some top k.') %}
   SELECT
-    {{ probe_sql.carry('q', job.key.group) }}
+    {{ probe_sql.carry('q', keys) }}
     c.metric_no AS metric_no,
     {{ covered }} AS numerator,
     {{ size }} AS denominator{{ probe_sql.evidence(probe_sql.coverage_evidence(job, covered, size)) if job.checks }}
   FROM top_items AS s
-  JOIN {{ 'counted_lists' if is_apart else 'queries' }} AS q ON {{ probe_sql.same('q', 's', job.key.list) }}
+  JOIN {{ probe_sql.twice(job, lists, ['query_id', 'counted']) if job.summary.total else lists }} AS q ON {{ probe_sql.same('q', 's', job.key.list) }}
     {% if source == 'items' %}
   LEFT JOIN (SELECT DISTINCT r.item_id AS item_id FROM item_rows AS r) AS i ON i.item_id = s.item_id
     {% elif source == 'popularity' %}
@@ -24,7 +25,7 @@
   ) AS c
   {{ probe_sql.catalogue_join(job, source) }}
   WHERE q.counted > 0 AND s.position <= c.cutoff
-  GROUP BY {{ probe_sql.columns_of('q', job.key.group) }}{{ ', ' if job.key.group }}c.metric_no
+  GROUP BY {{ probe_sql.columns_of('q', keys) }}{{ ', ' if keys }}c.metric_no
   {% endcall %}
 {% endmacro %}
 

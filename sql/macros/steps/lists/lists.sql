@@ -4,9 +4,9 @@
   {% set has_length = job.needs.list_length and not job.lists.sorted %}
   {% set has_floor = job.lists.has_floor %}
   {% set counts = probe_sql.list_counts(job) %}
-  {% set columns = keys + properties + job.key.period + counts | list + probe_sql.those({'last_position': has_length, 'score_floor': has_floor, 'seconds': probe_sql.keeps_own_time(job)}) %}
+  {% set columns = keys + properties + job.key.period + job.summary.times + counts | list + probe_sql.those({'last_position': has_length, 'score_floor': has_floor, 'seconds': probe_sql.keeps_own_time(job)}) %}
   {% set facts %}
-    {% for name in properties %}
+    {% for name in properties + job.summary.times %}
     MIN(r.{{ name }}) AS {{ name }},
     {% endfor %}
     {% if job.filters.every %}

@@ -33,7 +33,7 @@
     CASE WHEN s.query_id IS NOT NULL THEN 1 ELSE 0 END AS is_judged,
     {% else %}{{ probe_sql.carry('l', job.key.list) }}
   {%- endif -%}
-  {{ probe_sql.carry('l', job.key.properties + job.key.period + probe_sql.those({'has_list': job.requests})) }}
+  {{ probe_sql.carry('l', job.key.properties + job.key.period + job.summary.times + probe_sql.those({'has_list': job.requests})) }}
 {%- endmacro %}
 
 {% macro alias_of(view) %}{{ 's' if view.over == 'hits' else 'v' }}{{ view.suffix }}{% endmacro %}
@@ -81,7 +81,7 @@
     a.query_id AS unit,
     {% endif %}
   {% endset %}
-  SELECT {{ probe_sql.carry('a', job.key.run + ['query_id'] + job.key.buckets + kept) }}
+  SELECT {{ probe_sql.carry('a', job.key.run + ['query_id'] + job.key.buckets + job.summary.times + kept) }}
     {%- if rules %}
     CASE WHEN {{ rules | join(' AND ') }} THEN 1 ELSE 0 END
     {%- else %}1

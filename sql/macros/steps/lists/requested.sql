@@ -8,11 +8,12 @@
   {% set of_list = probe_sql.supersede(job, 'lists', 'logged_lists') | reject('in', keys + ['seconds']) | list %}
   {% set of_request = keys if is_filled else asked.joined_on %}
   {% set has_list = 'l.query_id IS NOT NULL' %}
+  {% set times = probe_sql.those({'seconds': job.filters.last or job.summary.times, 'is_date': 'is_date' in job.summary.times}) %}
   {% set facts %}
     {% for name in keys %}
     {% if name in of_request %}r.{{ name }}{% else %}CASE WHEN r.is_kept > 0 THEN l.{{ name }} END{% endif %} AS {{ name }},
     {% endfor %}
-    {{ probe_sql.carry('r', asked.facts + probe_sql.those({'seconds': job.filters.last})) }}
+    {{ probe_sql.carry('r', asked.facts + times) }}
     {% if job.filters.every %}
     {{ probe_sql.period_number(job.filters, 'r.seconds', 'r.is_date') }} AS period_no,
     {% endif %}
@@ -24,7 +25,7 @@
   {% endset %}
   {% set columns = keys + asked.facts + job.key.period + of_list + ['has_list'] + (probe_sql.requested_evidence_names(job) if job.checks else []) %}
   {% do probe_sql.answering_runs(job) if is_filled %}
-  {% call probe_sql.step(job, 'lists', 'A row for each request, with its list if it has one.', columns + probe_sql.those({'seconds': job.filters.last})) %}
+  {% call probe_sql.step(job, 'lists', 'A row for each request, with its list if it has one.', columns + times) %}
   SELECT {{ probe_sql.bigint(probe_sql.flag(has_list)) }} AS has_list{{ probe_sql.more(facts) }}{{ probe_sql.evidence(probe_sql.requested_evidence(job)) if job.checks }}
     {% if is_filled %}
   FROM (SELECT r.*, {{ probe_sql.pick('u', asked.unnamed + ['answers_all']) }} FROM requests AS r CROSS JOIN answering_runs AS u) AS r
@@ -63,11 +64,14 @@
 {% macro latest_requests(job) %}
   {% set columns = probe_sql.supersede(job, 'lists', 'dated_lists') %}
   {% set run = job.key.run + probe_sql.those({'has_list': job.options.queries == 'listed'}) %}
-  {% call probe_sql.step(job, 'lists', "Each run's latest requests.", columns) %}
-  SELECT {{ probe_sql.pick('l', columns) }}
+  {% set latest_first -%}
+    OVER ({{ probe_sql.partition_by('l', run) }}
+      ORDER BY {{ probe_sql.flag('l.query_id IS NULL') }}, COALESCE(l.seconds, 1e300) DESC, {{ probe_sql.by_bytes(probe_sql.text('l.query_id')) }} DESC)
+  {%- endset %}
+  {% call probe_sql.step(job, 'lists', "Each run's latest requests.", columns + probe_sql.dropped_time(job)) %}
+  SELECT {{ probe_sql.pick('l', columns) }}{{ probe_sql.first_dropped(job, 'l') }}
   FROM (
-    SELECT l.*, ROW_NUMBER() OVER ({{ probe_sql.partition_by('l', run) }}
-      ORDER BY {{ probe_sql.flag('l.query_id IS NULL') }}, COALESCE(l.seconds, 1e300) DESC, {{ probe_sql.by_bytes(probe_sql.text('l.query_id')) }} DESC) AS age
+    SELECT l.*, ROW_NUMBER() {{ latest_first }} AS age{% if probe_sql.dropped_time(job) %}, LEAD(l.seconds) {{ latest_first }} AS earlier_seconds{% endif %}
     FROM dated_lists AS l
   ) AS l
   WHERE l.age <= {{ job.filters.last }} OR l.query_id IS NULL

@@ -13,6 +13,8 @@
   {% do probe_sql.weighed_groups(job, grid) if grid.weighed_by %}
   {% do probe_sql.scored_groups(job, grid) %}
   {% do probe_sql.weighted_totals(job, grid) %}
+  {% do probe_sql.with_total(job, 'probe_totals', job.key.unit + ['metric_no'],
+    ['numerator', 'denominator', 'n'] + job.audit.probe_notes, dict.fromkeys(grid.problem, 'MIN')) %}
 {% endmacro %}
 
 {% macro probe_dials(job, grid) %}

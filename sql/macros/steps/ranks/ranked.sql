@@ -46,10 +46,13 @@
   })) }}
 {% endmacro %}
 
+{# Equal predictions were made at several times: `seconds` is the first. #}
+{% macro rank_times(job) %}{{ return(job.summary.times + probe_sql.those({'last_seconds': job.summary.times})) }}{% endmacro %}
+
 {% macro rank_hits(job) %}
   {% set above = job.needs.views | map(attribute='above') | map('list') | sum(start=[]) | unique | list %}
   {% set counts = ['hit_number', 'ideal_position', 'relevant_count'] | select('in', job.needs.columns) | list %}
-  {% set columns = probe_sql.alike(job) + ['grade', 'relevant', 'copies'] + counts + above + probe_sql.those({'problem': job.checks}) %}
+  {% set columns = probe_sql.alike(job) + ['grade', 'relevant', 'copies'] + counts + above + probe_sql.rank_times(job) + probe_sql.those({'problem': job.checks}) %}
   {% set one = 1 if job.options.step == 'hits' else probe_sql.double(1) %}
   {% call probe_sql.step(job, 'hits', 'Each prediction is a query with one relevant item. Equal ones are scored once, and counted.', columns) %}
   SELECT
@@ -61,6 +64,9 @@
     {% endfor %}
     {% for name in above %}
     {{ probe_sql.double(0) }} AS {{ name }},
+    {% endfor %}
+    {% for name in probe_sql.rank_times(job) %}
+    {{ 'MAX(r.seconds)' if name == 'last_seconds' else 'MIN(r.' ~ name ~ ')' }} AS {{ name }},
     {% endfor %}
     COUNT(*) AS copies{{ probe_sql.evidence('MIN(r.problem) AS problem') if job.checks }}
   FROM ranked AS r
@@ -93,7 +99,7 @@
   SELECT
     {{ probe_sql.carry('h', probe_sql.alike(job)) }}
     {{ probe_sql.metric_aggregates(views[0].metrics) }}
-    {% for name in probe_sql.part_names(views[1:] | map(attribute='metrics') | sum(start=[])) %}
+    {% for name in probe_sql.part_names(views[1:] | map(attribute='metrics') | sum(start=[])) + probe_sql.rank_times(job) %}
     MIN(h.{{ name }}) AS {{ name }},
     {% endfor %}
     {% if job.options.max_bad %}(1 - h.is_bad) * {% endif %}MIN(h.copies) AS counted

@@ -3,7 +3,9 @@
   {% set triple, question = ['head', 'relation', 'tail'], ['anchor', 'relation', 'side'] %}
   {% set keys = job.key.seeded_run + triple + ['side'] %}
   {% set properties = job.key.slices + job.key.amounts + job.key.unit %}
-  {% set carried = properties + job.key.period + probe_sql.those({'seconds': job.filters.last, 'query_id': job.options.per_query}) %}
+  {% set carried = properties + job.key.period + probe_sql.those({
+    'seconds': job.filters.last or job.summary.times, 'is_date': 'is_date' in job.summary.times, 'query_id': job.options.per_query,
+  }) %}
   {% set has_graph, has_own_facts = job.lookups.triples, not job.lookups.is_closed %}
   {% set removes = job.conditions.removes_items %}
   {% set is_rival %}r.candidate <> r.item_id{% if removes %} AND r.is_removed = 0{% endif %}{% if has_graph %} AND k.answer IS NULL{% endif %}{% if has_own_facts %} AND e.answer IS NULL{% endif %}{% endset %}

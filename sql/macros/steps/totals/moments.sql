@@ -50,7 +50,7 @@
       {{ probe_sql.over('q', slices + ['unit'] + within) }} AS baseline_{{ part }}{{ unit.suffix }},
       {% endfor %}
       {% if slices %}
-    ROW_NUMBER() OVER ({{ probe_sql.partition_by('q', job.key.run + ['unit'] + within) }} ORDER BY q.n DESC) AS nth{{ unit.suffix }},
+    ROW_NUMBER() OVER ({{ probe_sql.partition_by('q', job.summary.total + job.key.run + ['unit'] + within) }} ORDER BY q.n DESC) AS nth{{ unit.suffix }},
       {% endif %}
     {% endfor %}
   {% endset %}
@@ -62,7 +62,7 @@
 
 {# With moments, `probe_totals` has a row for each unit. #}
 {% macro probe_moments(job) %}
-  {% set keys, unit = job.key.group + ['metric_no'], {'numerator': 'q.numerator', 'denominator': 'q.denominator', 'n': 'q.n', 'suffix': '', 'sign': 1} %}
+  {% set keys, unit = job.summary.total + job.key.group + ['metric_no'], {'numerator': 'q.numerator', 'denominator': 'q.denominator', 'n': 'q.n', 'suffix': '', 'sign': 1} %}
   {% do probe_sql.pair_units(job, 'probe_totals', [unit], probe_sql.those({'metric_no': job.over.predictions[1:]})) if job.select == 'comparison' %}
   {% do probe_sql.supersede(job, 'probe_totals', 'probe_units') %}
   {% call probe_sql.step(job, 'probe_totals', "The sums of the units' parts, and of their products.") %}

@@ -67,10 +67,10 @@
 
 {% macro parts(job) %}
   {% set moments = probe_sql.moment_columns(job) if job.statistics.has_moments else [] %}
-  {% set checked = job.audit.counts + probe_sql.those({'problem': job.checks}) %}
-  {% set columns = job.key.result + checked + ['run_name', 'metric_no', 'metric', 'numerator', 'denominator', 'n'] + moments %}
+  {% set checked = job.audit.counts + job.summary.spans | list %}
+  {% set columns = job.key.result + checked + probe_sql.those({'problem': job.checks}) + ['run_name', 'metric_no', 'metric', 'numerator', 'denominator', 'n'] + moments %}
   {% call probe_sql.step(job, 'parts', "Each metric's numerator and denominator.", columns) %}
-  SELECT {{ probe_sql.carry('t', job.key.result + checked) }}{{ probe_sql.run_name(job) }} AS run_name, {{ probe_sql.metric_no(job) }} AS metric_no, {{ probe_sql.metric_of_row(job) }} AS metric,
+  SELECT {{ probe_sql.carry('t', job.key.result + checked) }}{% if job.checks %}{{ probe_sql.problem_of_part(job) }} AS problem, {% endif %}{{ probe_sql.run_name(job) }} AS run_name, {{ probe_sql.metric_no(job) }} AS metric_no, {{ probe_sql.metric_of_row(job) }} AS metric,
     {% for name in moments %}
     {{ probe_sql.long_part(job, job.metrics, name) }},
     {% endfor %}
@@ -93,7 +93,7 @@
   } %}
   {% set with_problem = probe_sql.those({'probe_totals': probe_sql.checks_predictions(job), 'coverage_totals': true}) %}
   {% set keys, own = job.key.result + ['metric_no'], ['numerator', 'denominator', 'n'] + moments %}
-  {% set labels = ['run_name', 'metric'] + job.audit.counts %}
+  {% set labels = ['run_name', 'metric'] + job.audit.counts + job.summary.spans | list %}
   {% set summed = steps.values() | select | sum(start=own) | unique | list %}
   {% do probe_sql.supersede(job, 'parts', 'query_parts') %}
   {% call probe_sql.step(job, 'parts', 'With the parts from other steps. They are stacked and summed, not joined: a slice may be NULL.') %}

@@ -49,12 +49,14 @@
   that lies below the angle. Each area is taken from where the curve is e^-26 of its height at the end.
 #}
 {% macro t_test_steps(job) %}
+  {# The totals are a family of their own, as they would be with no slices. #}
+  {% set family = probe_sql.partition_by('p', job.summary.total) %}
   {% set right_angle = probe_sql.number(1.5707963267948966) %}
   {% call probe_sql.step(job, 'angles', 'Each t statistic as an angle, and the spans of angles that hold all but a trace of two areas.') %}
   SELECT p.*,
     p.angle - ASIN(SIN(p.angle) * EXP(-26 / p.freedom)) AS tail_span,
     ACOS(EXP(-26 / p.freedom)) AS whole_span,
-    COUNT(p.angle) OVER () AS comparisons
+    COUNT(p.angle) OVER ({{ family }}) AS comparisons
   FROM (
     SELECT p.*, CASE
         WHEN p.std_error IS NULL THEN NULL
@@ -72,7 +74,7 @@
     END AS p_value
   FROM angles AS p
   {% endcall %}
-  {% set in_order = 'ORDER BY COALESCE(p.p_value, 2)' %}
+  {% set in_order = (family ~ ' ORDER BY COALESCE(p.p_value, 2)') | trim %}
   {% call probe_sql.step(job, 'adjusted', "Holm's correction for making all these comparisons.") %}
   SELECT p.*, CASE WHEN p.p_value IS NOT NULL THEN
       MAX({{ probe_sql.smaller('p.scaled', 1) }}) OVER ({{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)

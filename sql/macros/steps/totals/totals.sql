@@ -19,34 +19,56 @@
   {{ return(names) }}
 {% endmacro %}
 
+{% macro sum_again(name) -%}
+  {{ probe_sql.total('q.' ~ name) if name.startswith(('numerator', 'denominator')) else 'SUM(q.' ~ name ~ ')' }}
+{%- endmacro %}
+
+{# Whether `totals` adds up the sums of `unit_totals`, and not the queries. #}
+{% macro sums_twice(job) %}{{ return(true if probe_sql.unit_columns(job) or job.summary.total else false) }}{% endmacro %}
+
+{# By name: the aggregate over queries, what it is of, and the aggregate over its results. #}
+{% macro gathered(job) %}
+  {% set found = {} %}
+  {% for name, (aggregate, sql) in (probe_sql.total_evidence(job) + probe_sql.summary_evidence(job) if job.checks else []) %}
+    {% do found.update({name: (aggregate, sql, 'SUM' if aggregate == 'COUNT' else aggregate)}) %}
+  {% endfor %}
+  {{ return(found) }}
+{% endmacro %}
+
 {% macro gathered_evidence(job, of_units=false) %}
   {% set columns %}
-    {% for name, (aggregate, sql) in (probe_sql.total_evidence(job) if job.checks else []) %}
-    {% if of_units %}{{ 'SUM' if aggregate == 'COUNT' else aggregate }}(q.{{ name }}){% else %}{{ aggregate }}({{ sql }}){% endif %} AS {{ name }},
+    {% for name, (aggregate, sql, again) in probe_sql.gathered(job).items() %}
+    {% if of_units %}{{ again }}(q.{{ name }}){% else %}{{ aggregate }}({{ sql }}){% endif %} AS {{ name }},
     {% endfor %}
   {% endset %}
   {{ return(probe_sql.evidence(columns)) }}
 {% endmacro %}
 
 {% macro unit_totals(job) %}
-  {% call probe_sql.step(job, 'unit_totals', 'The sums of each unit that was sampled.') %}
-  SELECT {{ probe_sql.carry('q', job.key.group + ['unit']) }}{{ probe_sql.part_sums(job) }}{{ probe_sql.gathered_evidence(job) }}
+  {% set unit = probe_sql.those({'unit': probe_sql.unit_columns(job)}) %}
+  {% call probe_sql.step(job, 'unit_totals', 'The sums of each ' ~ ('unit that was sampled.' if unit else 'slice.')) %}
+  SELECT {{ probe_sql.carry('q', job.key.group + unit) }}{{ probe_sql.part_sums(job) }}{{ probe_sql.gathered_evidence(job) }}
   FROM queries AS q
-  GROUP BY {{ probe_sql.columns_of('q', job.key.group + ['unit']) }}
+  GROUP BY {{ probe_sql.columns_of('q', job.key.group + unit) }}
   {% endcall %}
-  {% do probe_sql.pair_units(job, 'unit_totals', probe_sql.unit_columns(job)) if job.select == 'comparison' %}
+  {% set others = {} %}
+  {% for name, (aggregate, sql, again) in probe_sql.gathered(job).items() if name != 'bad_lists' %}{% do others.update({name: again}) %}{% endfor %}
+  {% set spans_slices = unit and (job.statistics.reads_unit or job.key.buckets or job.shape != 'rankings') %}
+  {% do probe_sql.with_total(job, 'unit_totals', unit, probe_sql.sum_names(job) + ['bad_lists'], others, merges=spans_slices) %}
+  {% do probe_sql.pair_units(job, 'unit_totals', probe_sql.unit_columns(job)) if unit and job.select == 'comparison' %}
 {% endmacro %}
 
 {% macro totals(job) %}
-  {% set keys, of_units = job.key.group | reject('eq', 'source_no') | list, probe_sql.unit_columns(job) %}
+  {% set group, of_units = job.summary.total + job.key.group, probe_sql.sums_twice(job) %}
+  {% set keys = group | reject('eq', 'source_no') | list %}
   {% set moments = {} %}
-  {% for unit in of_units %}{% do moments.update(probe_sql.moment_sums(job, unit)) %}{% endfor %}
+  {% for unit in probe_sql.unit_columns(job) %}{% do moments.update(probe_sql.moment_sums(job, unit)) %}{% endfor %}
   {% call probe_sql.step(job, 'totals', 'The sums of each run and slice' ~ (", and of the products of its units' parts." if moments else '.'),
     keys + probe_sql.sum_names(job) + moments | list) %}
   SELECT {% if 'source_no' in job.key.result %}{{ probe_sql.source_no(job, 'q') }} AS source_no, {% endif %}{{ probe_sql.carry('q', keys) }}
     {%- if of_units %}
       {%- for name in probe_sql.sum_names(job) %}
-    {{ probe_sql.total('q.' ~ name) if name.startswith(('numerator', 'denominator')) else 'SUM(q.' ~ name ~ ')' }} AS {{ name }},
+    {{ probe_sql.sum_again(name) }} AS {{ name }}{{ ',' if moments or not loop.last }}
       {%- endfor %}
       {%- for name, sql in moments.items() %}
     {{ sql }} AS {{ name }}{{ ',' if not loop.last }}
@@ -55,7 +77,7 @@
     {%- endif %}
     {{- probe_sql.gathered_evidence(job, of_units) }}
   FROM {{ 'unit_totals' if of_units else 'queries' }} AS q
-  {{ probe_sql.group_by('q', job.key.group) }}
+  {{ probe_sql.group_by('q', group) }}
   {% endcall %}
 {% endmacro %}
 
