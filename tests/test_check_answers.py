@@ -185,7 +185,8 @@ BY_HAND = [
     ("stored history", "expected", [None, None, 17 / 30, 17 / 30]),
     ("ids that do not match", "last_listed", ["e"]),
     ("ids that do not match", "first_judged", ["Z"]),
-    ("gaps", "query", ["q4", "q3", "q1", "q4"]),
+    # q1 is too old. Both runs hit in q2, and control also in q4, at the top.
+    ("gaps, from requests and events", "query", "q3 q5 q6 q4 q3 q4 q5 q6".split()),
     ("the report's curves", "score", [oracle.probe_score(rank, 6, 0.5) for rank in range(1, 7)]),
     ("expressions and quotes", "reciprocal", [0, 1 / 3, 1 / FAR]),
     ("expressions and quotes", "rarity", [1, 4**-8, (1 + FAR) ** -8]),

@@ -52,6 +52,11 @@ def march(day: int, hour: int = 12, minute: int = 0) -> datetime:
     return datetime(2026, 3, day, hour, minute)
 
 
+def epoch(moment: datetime) -> int:
+    """In milliseconds."""
+    return int(moment.replace(tzinfo=UTC).timestamp()) * 1000
+
+
 # Quotes, a backslash, a line break, and what drivers and Spark take for a parameter.
 ODD_TEXT = 'it\'s "é" \\ %s ? ${env:HOME}\nend'
 # Its reciprocal is lost in six decimals, and 0.8 to its power underflows.
@@ -135,6 +140,21 @@ INPUTS = {
         "query_id VARCHAR, item_id VARCHAR",
         [("q1", "b"), ("q1", "c"), ("q2", "d"), ("q2", "a"), ("q3", "c"), ("q4", "a"), ("q5", "b")],
     ),
+    # q6 has no list, and is logged twice.
+    "searches": Input(
+        "query_id VARCHAR, user_id VARCHAR, ts BIGINT",
+        [(query, user, epoch(at)) for query, (user, _, at) in REQUESTS.items()]
+        + [("q6", "u1", epoch(march(6)))] * 2,
+    ),
+    # At the end of q2's window, a millisecond past q3's, and at the moment of q4.
+    "events": Input(
+        "user_id VARCHAR, item_id VARCHAR, ts BIGINT",
+        [
+            ("u1", "a", epoch(march(2, 1))),
+            ("u2", "c", epoch(march(3, 12, 30)) + 1),
+            ("u3", "e", epoch(march(5))),
+        ],
+    ),
     "strangers": Input("query_id VARCHAR, item_id VARCHAR, grade BIGINT", [("q1", "Z", 1)]),
     "catalogue": Input(
         "item_id VARCHAR, popularity BIGINT, category VARCHAR, parent VARCHAR, published VARCHAR",
@@ -155,7 +175,7 @@ INPUTS = {
     "scored_at": Input(f"{SCORED}, ts TIMESTAMPTZ", [(*row, march(2, 0, 30)) for row in SCORES]),
     "instants": timed("TIMESTAMPTZ", MOMENTS),
     "timestamps": timed("TIMESTAMP", MOMENTS),
-    "epochs": timed("BIGINT", [int(at.replace(tzinfo=UTC).timestamp()) * 1000 for at in MOMENTS]),
+    "epochs": timed("BIGINT", list(map(epoch, MOMENTS))),
     "dates": timed("DATE", [date(2026, 3, 1) + timedelta(days) for days in (-1, 7, 8, 15, -1)]),
     # All but the last are in one hour of India's, which starts at half past in UTC.
     "written_times": Input(
