@@ -28,6 +28,8 @@ TABLES = {
     "scored": f"SELECT user_id, request_id AS session_id, item_id, clicked, -position AS score{CLICKS}",
     "scored_arms": f"SELECT request_id, arm, item_id, clicked, -position AS score{CLICKS}",
     "in_splits": f"SELECT request_id, item_id, clicked, device AS split{CLICKS}",
+    "paged": "SELECT request_id, item_id, clicked, CASE WHEN position > 3 THEN 2 ELSE 1 END AS page_no, "
+    f"(position - 1) % 3 + 1 AS position{CLICKS}",
     "with_models": f"SELECT *, arm AS model{CLICKS}",
     "searches": f"SELECT request_id, user_id, arm, device, ts{CLICKS}",
     "impressions": f"SELECT request_id, item_id, position{CLICKS}WHERE search <> 'tent'",
@@ -64,6 +66,7 @@ JOBS = {
         "evaluate",
         {"rankings": "shown", "relevance": "in_splits", "where": "split = 'phone'"},
     ),
+    "pages": ("evaluate", {"rankings": "paged", "page_size": 3, "sample": 0.5}),
     "arms": ("compare", {"rankings": "clicks", "by": ["device"], **ARMS}),
     "paired": ("compare", {"rankings": ["arrays", "upside_down"], "clicks": "chosen"}),
 }
@@ -91,6 +94,7 @@ NAMED = {"query": "request_id", "rank": "position", "grade": "clicked", "run": "
 NAMED |= {"time:timestamp": "ts"}
 HIDDEN = {"rankings": "passing", "ci": True, "every": "week"}
 ONLY_IN_DBT = {
+    "no_page_size": {"rankings": "paged"},
     "no_unit": HIDDEN | {"columns": NAMED},
     "with_unit": HIDDEN | {"columns": NAMED | {"unit": "user_id"}},
 }
@@ -200,6 +204,13 @@ def test_an_ephemeral_model_needs_its_unit_and_then_has_the_same_rows(built):
     assert "-c unit=user_id" in refusal
     assert "columns={'ROLE': 'COLUMN'}" in refusal
     assert as_guessed(built, "with_unit")
+
+
+def test_pages_that_start_again_have_a_problem_and_no_value(built):
+    found = {
+        (row["value"], "--page-size" in row["problem"]) for row in stored(built, "no_page_size")
+    }
+    assert found == {(None, True)}
 
 
 def as_guessed(built, name):
