@@ -1,11 +1,11 @@
 """The exports of fixtures/vendors.py as tables, and their metrics in plain Python."""
 
 import json
+from statistics import fmean
 
 
-def mrr(views, acts, kind="click", window=None, only=None):
+def credited(views, acts, kind, window):
     """With a window, an act goes to its user's latest list that had the item, and else to its own."""
-    best = {view.id: 0 for view in views if only in (None, view.name)}
     for act in (act for act in acts if act.kind == kind):
         fitting = [
             view
@@ -14,10 +14,15 @@ def mrr(views, acts, kind="click", window=None, only=None):
             and view.user == act.user
             and (0 <= act.time - view.time <= window if window else view.id == act.view)
         ]
-        for view in sorted(fitting, key=lambda view: view.time)[-1:]:
-            if view.id in best:
-                best[view.id] = max(best[view.id], 1 / (view.items.index(act.item) + 1))
-    return sum(best.values()) / len(best)
+        if fitting:
+            yield max(fitting, key=lambda view: view.time), act.item
+
+
+def mrr(views, acts, kind="click", window=None, only=None):
+    best = dict.fromkeys((view.id for view in views), 0)
+    for view, item in credited(views, acts, kind, window):
+        best[view.id] = max(best[view.id], 1 / (view.items.index(item) + 1))
+    return fmean(best[view.id] for view in views if only in (None, view.name))
 
 
 def flat(records):

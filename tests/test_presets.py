@@ -75,7 +75,7 @@ def test_tables_of_json_text(run, preset):
     ("backend", "preset", "name", "prefix"),
     on(
         ("bigquery", "ga4", "event_params.search_term.string_value", "term "),
-        ("bigquery snowflake spark", "snowplow", f"{vendors.ACTION}.name", ""),
+        ("bigquery spark", "snowplow", f"{vendors.ACTION}.name", ""),
     ),
     indirect=["backend"],
 )
@@ -91,6 +91,35 @@ def test_in_the_warehouse_with_its_own_types(backend, preset, name, prefix):
     assert dict(zip(result.column("list"), result.column("value"), strict=True)) == pytest.approx(
         {prefix + one: mrr(*DAY, window=1800, only=one) for one in ("related", "search")}
     )
+
+
+@pytest.mark.parametrize("backend", backends.chosen("snowflake"), indirect=True)
+def test_snowplow_in_variants(backend):
+    """Only the first step, as the stand-in takes long over each path."""
+    events = exports.nested(export("snowplow"), "snowflake")
+    rows = probe_sql.evaluate(
+        rankings=events, preset="snowplow", step="unchecked_rows", connection=backend.connection
+    ).rows
+    assert sorted((row["query_id"], row["position"], row["item_id"]) for row in rows) == sorted(
+        (view.id, place, item) for view in VIEWS for place, item in enumerate(view.items, 1)
+    )
+
+
+def test_revenue_and_arms_from_ga4s_parameters(cli):
+    def priced(record):
+        arm = {"key": "arm", "value": {"string_value": record["user_pseudo_id"]}}
+        items = [item | {"item_revenue": 2.5} for item in record["items"]]
+        name = record["event_name"].replace("add_to_cart", "purchase")
+        return record | {"event_name": name, "event_params": [arm], "items": items}
+
+    files = {"events.jsonl": lines(map(priced, export("ga4")))}
+    flags = "--rankings events.jsonl --preset ga4 -c run=event_params.arm.string_value"
+    flags += " -c \"clicks.rows=event_name = 'purchase'\" --within 7d -c grade=items.item_revenue"
+    revenue = dict.fromkeys(("u0", "u1", "u2"), 0)
+    for view, _ in exports.credited(*DAY, "cart", 7 * 86400):
+        revenue[view.user] += 2.5 / 4  # each user saw four lists
+    outcome = cli(f"run {flags} -m gain@10 --format csv", files)
+    assert outcome.by("run") == pytest.approx(revenue)
 
 
 @every_preset
