@@ -198,13 +198,13 @@ def test_a_site_that_counts_otherwise_is_refused_with_the_mending_flag(cli, pres
 def test_lists_that_are_sent_in_pieces_are_refused_until_they_are_joined(cli):
     pieces = [
         record
-        | {"items": [item], "event_timestamp": record["event_timestamp"] - number, "page": page}
-        for page, record in enumerate(export("ga4"))
+        | {"items": [item], "event_timestamp": record["event_timestamp"] - number, "view": view}
+        for view, record in enumerate(export("ga4"))
         for number, item in enumerate(record["items"])
     ]
     command = f"run --rankings events.jsonl --preset ga4 {MRR}"
     assert cli(command, {"events.jsonl": lines(pieces)}).refuses("in pieces", "-c rankings.query=")
-    assert cli(f"{command} -c rankings.query=page").gives(mrr(*DAY, window=1800), n=12)
+    assert cli(f"{command} -c rankings.query=view").gives(mrr(*DAY, window=1800), n=12)
 
 
 def test_what_ga4_calls_not_set_is_no_position_and_no_item(cli):

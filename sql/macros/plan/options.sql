@@ -27,7 +27,8 @@
   {% if options.max_bad and not options.checks %}
     {{ probe_sql.refuse('--max-bad needs the checks, which find the lists to leave out. If probe.toml sets it, add --max-bad 0.') }}
   {% endif %}
-  {% if options.within and options.clicks is none %}
+  {# A stored history has a window, and no sources. #}
+  {% if options.within and options.clicks is none and options.rankings is not none %}
     {{ probe_sql.refuse('--within credits the events of --clicks to their lists. Give those, or leave it out.') }}
   {% elif options.queries == 'listed' and options.requests is none %}
     {{ probe_sql.refuse('--queries listed picks among --requests. Without those, --queries served counts every list.') }}
