@@ -210,8 +210,10 @@ def test_sql_that_is_compiled_without_seeing_the_tables(backend, folder, checks)
 # One user, who is shown the same two items 2,000 times, and clicks as often.
 BOT = """
 DROP TABLE IF EXISTS bot_searches; DROP TABLE IF EXISTS bot_shown; DROP TABLE IF EXISTS bot_events;
-CREATE TABLE bot_searches AS SELECT n AS request_id, 1 AS user_id, 1772360000 + n AS ts FROM GENERATE_SERIES(1, 2000) AS t (n);
-CREATE TABLE bot_shown AS SELECT request_id, n AS item_id, n AS rank FROM bot_searches, GENERATE_SERIES(1, 2) AS t (n);
+CREATE TABLE bot_searches AS SELECT n AS request_id, 1 AS user_id, 1772360000 + n AS ts
+FROM GENERATE_SERIES(1, 2000) AS t (n);
+CREATE TABLE bot_shown AS SELECT request_id, n AS item_id, n AS rank
+FROM bot_searches, GENERATE_SERIES(1, 2) AS t (n);
 CREATE TABLE bot_events AS SELECT user_id, 2 AS item_id, ts FROM bot_searches;
 ANALYZE
 """
