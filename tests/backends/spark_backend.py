@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from tests.backends.common import JAVA_FOR_TESTS, Backend
 
@@ -37,10 +38,11 @@ class Spark(Backend):
         self.session, self.folder = session, folder
 
     def create(self, name, data):
-        pq.write_table(data, self.folder / f"{name}.parquet")
-        self.session.sql(
-            f"CREATE TABLE {name} USING parquet LOCATION '{self.folder}/{name}.parquet'"
-        )
+        path = str(self.folder / f"{name}.parquet")
+        pq.write_table(data, path)
+        # With no schema, Spark would run a job to read it.
+        schema = from_arrow_schema(data.schema, prefer_timestamp_ntz=True)
+        self.session.catalog.createTable(name, path, "parquet", schema)
 
     def create_schema(self, name):
         self.session.sql(f"CREATE SCHEMA {name}")
