@@ -165,7 +165,7 @@ BY_HAND = [
     ("weeks, bounds and long ids", "value", [1 / 2, 1 / 3] * 4),
     ("times as text", "period", [f"2026-03-01T{hour}:00:00+05:30" for hour in (15, 15, 16, 16)]),
     ("times as text", "value", [49 / 120, (1 + 1 / log2(3) + 1 / 2) / 6, 1 / 7, 0]),
-    ("arrays and JSON text", "value", [(1 / 3 + 0) / 2, 1, (1 / 3 + 0 + 1) / 3]),
+    ("arrays and JSON text", "value", [(1 / 3 + 0) / 2, 1 / (3 + 1), (1 / 3 + 0 + 1 / 4) / 3]),
     ("objects and JSON", "value", [(1 / 3 + 1 + 1 / 2) / 3]),
     (
         "PROBE with no checks",
