@@ -25,7 +25,7 @@ def cells_of(result: Sheet) -> Cells:
     cells = {"rows": plain, "values": values, "comparison": comparison}[result.shape](result)
     cells.legend += partial_lines(result)
     cells.legend += [
-        f"An empty total cannot be had from these slices: {why}." for why in result.no_total
+        f"The total is empty where it would not be exact: {why}." for why in result.no_total
     ]
     return cells
 
