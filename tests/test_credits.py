@@ -1,6 +1,7 @@
 """--within: which list an event goes to."""
 
 import json
+import re
 from hashlib import md5
 from operator import itemgetter
 
@@ -152,7 +153,9 @@ def test_a_click_on_a_dropped_item_goes_to_no_earlier_list(run):
         ("U1,b,2026-03-01T10:25:00", ["no event is of an item", "-c unit="]),
         ("u1,b,2026-03-01T05:25:00", ["no event comes within 30m", "zones"]),
         ("u1,b,soon", ['unit u1 has time "soon"']),
-        ("u1,,2026-03-01T10:25:00", ["unit u1 has no item"]),
+        ("u1,,2026-03-01T10:25:00", ["unit u1 has no item", "rows=item_id IS NOT NULL"]),
+        ("u1,b,", ["unit u1 has no time", "rows=ts IS NOT NULL"]),
+        ("u1,b,2026-03-01T00:00:00", ["only a date"]),
     ],
 )
 def test_events_that_cannot_be_right_are_refused(run, event, words):
@@ -243,3 +246,51 @@ def test_nor_are_they_on_postgresql(backend, filters):
     ((plan,),) = backend.owner.execute(f"EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) {sql}")
     rows = [node["Actual Rows"] * node["Actual Loops"] for node in nodes(plan[0]["Plan"])]
     assert 4000 <= max(rows) <= 8000
+
+
+@QUICK
+@pytest.mark.parametrize("filler", ["0", "-1", "undefined"])
+def test_an_id_that_stands_for_none_is_refused_and_its_advice_is_right(run, filler):
+    rows = f"r1,u1,b,1772359300 {filler},u2,a,1772362900 {filler},u1,c,1772360500"
+    tables = TABLES | {"events": table("request_id user_id item_id ts", rows)}
+    refusal = run(RAW + "--within 30m -m gain", **tables)
+    assert refusal.refuses("stand for none")
+    advice = re.search(r'-c "[^"]+"', refusal.err)[0]
+    assert run(RAW + f"--within 30m -m gain {advice}", **tables).gives(0.75)
+
+
+def test_a_date_is_not_taken_for_the_time_beside_a_finer_one(cli):
+    header = "request_id,user_id,date,created_at,item_id,rank\n"
+    files = {
+        "shown.csv": header + "r1,u1,2026-03-02,2026-03-02 10:00:00,a,1\n"
+        "r2,u1,2026-03-02,2026-03-02 18:00:00,a,2\n",
+        "bought.csv": "user_id,date,created_at,item_id\nu1,2026-03-02,2026-03-02 10:05:00,a\n",
+    }
+    job = "run --rankings shown.csv --clicks bought.csv --within 1d -m mrr --format csv"
+    assert cli(job, files).refuses("both date and created_at")
+    assert cli(job + " -c time=created_at").gives(0.5)
+
+
+@QUICK
+def test_a_time_with_no_event_can_be_scored(run):
+    job = RAW + "--within 30m -m gain --since 2026-03-01T11:50 "
+    tables = TABLES | {"shown": [*SHOWN, ["r4", "a", 1]]}
+    assert run(job, **tables).refuses("no rows pass", "--allow-unmatched")
+    assert run(job + "--allow-unmatched", **tables).gives(0, n=1)
+
+
+def test_events_that_repeat_an_item_are_counted_in_a_note():
+    shown = [{"request_id": 1, "user_id": 1, "item_id": 1, "rank": 1, "ts": 1772360000}]
+    bought = [{"user_id": 1, "item_id": 1, "ts": 1772360000 + n, "grade": n} for n in (10, 15)]
+    result = probe_sql.evaluate(rankings=shown, clicks=bought, within="1h", metrics="gain")
+    assert result["gain"] == 15
+    assert "which keeps its highest grade: 1" in "".join(result.notes)
+
+
+def test_a_path_into_an_array_is_only_for_the_source_that_has_it(cli):
+    files = {
+        "r.jsonl": '{"request_id": 1, "results": ["a", "b"]}',
+        "c.csv": "request_id,item_id\n1,b",
+    }
+    job = "run --rankings r.jsonl --clicks c.csv -c item=results[] -m mrr --format csv"
+    assert cli(job, files).gives(0.5)

@@ -186,7 +186,8 @@ def test_runs_that_share_their_requests_must_each_answer_all(run):
 def test_a_request_is_only_of_the_arm_that_served_it(run):
     in_lists = TABLES | {"shown": with_runs(*"aabbba")}
     job = JOB + "-c run=arm "
-    assert run(job, **in_lists).refuses("query r4 has no list", "-c requests.run=", "listed")
+    refused = run(job + "--max-bad 0.9", **in_lists)
+    assert refused.refuses("query r4 has no list", "-c requests.run=", "listed")
     assert run(job + "--queries listed", **in_lists).gives(0.75, 0, n=[2, 1])
     assert run(job, **in_lists | {"searches": SEARCHES[:-1]}).gives(0.75, 0, n=[2, 1])
     assert run(job, **in_lists | {"searches": ARMS}).gives(0.75, 0, n=2)
@@ -245,6 +246,12 @@ def test_gaps_lists_the_texts_with_no_results(folder):
         ("--rankings log.csv --requests ids.csv --every day", ["ids.csv", "-c time="]),
         ("--rankings log.csv --requests ids.csv -c weight=w", ["ids.csv", "-c weight="]),
         ("--rankings log.csv --requests ids.csv --by devise", ["ids.csv has no column devise"]),
+        ("--rankings log.csv --requests by_id.csv", ["-c requests.query=id"]),
+        ("--rankings log.csv --requests ids.csv --queries listed --where 'tz > 0'", ["mean ts"]),
+        (
+            "--rankings log.csv --clicks by_id.csv -c clicks.query=id --where kind=1",
+            ["clicks.rows"],
+        ),
         ("--rankings log.csv --queries listed", ["--requests"]),
         ("--ranks log.csv --requests ids.csv", ["--requests does not apply"]),
     ],
@@ -253,5 +260,6 @@ def test_what_the_requests_must_have(cli, flags, words):
     files = {
         "log.csv": "request_id,item_id,rank,clicked,ts,w\nr1,a,1,1,2026-03-01,2\n",
         "ids.csv": "request_id\nr1\n",
+        "by_id.csv": "id,user_id,item_id,kind\nr1,u1,a,1\n",
     }
     assert cli(f"run {flags}", files).refuses(*words)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from probe_sql.output.cells import key_text
+
 COUNTS = {
     "lists_left_out": "lists left out, for want of judgments or of a relevant item: {:,}",
     "unlisted_scored_0": "judged queries with no list, scored 0: {:,}",
@@ -16,6 +18,7 @@ OF_NO_RUN = {
     "lists_unrequested": "lists with no request, left out: {:,}",
     "requests_left_out": "requests with no list, left out: {:,}",
     "uncredited": "events that found no list within the window: {:,}",
+    "repeated_events": "events that repeat an item of a list, which keeps its highest grade: {:,}",
 }
 MAX_PROBE_NOTES = 6
 
@@ -24,7 +27,7 @@ def count_notes(columns: list[str], rows: list[tuple[Any, ...]], hidden: list[st
     """Notes from the columns that the result hides. A run's counts are on each of its rows."""
     by_run = {row[0]: {name: row[columns.index(name)] for name in hidden} for row in runs(rows)}
     notes = [
-        f"{run}: {wording.format(counts[name])}"
+        f"{key_text(run)}: {wording.format(counts[name])}"
         for run, counts in by_run.items()
         for name, wording in COUNTS.items()
         if counts.get(name)

@@ -72,7 +72,8 @@ class Gatherer:
         self.comparisons()
         with self.facts.section("PROBE"):
             self.probe()
-        self.ranks()
+        with self.facts.section("Ranks"):
+            self.ranks()
         self.slices()
         if "into" not in self.options:
             with self.facts.section("Over time"):

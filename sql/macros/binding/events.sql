@@ -4,6 +4,9 @@
   {% set runs, requests = seen | selectattr('option', 'eq', 'rankings') | list, seen | selectattr('option', 'eq', 'requests') | list %}
   {% do probe_sql.settle_requests(requests[0], runs) if requests and runs %}
   {% for found in runs + requests if has_window %}{% do probe_sql.user_as_unit(found) %}{% endfor %}
+  {% for found in seen if has_window and found.option in ('rankings', 'requests', 'clicks') %}
+    {% do probe_sql.check_no_finer_time(found) if found.option != 'rankings' or not requests | selectattr('roles.time', 'defined') | list %}
+  {% endfor %}
   {% for clicks in seen | selectattr('option', 'eq', 'clicks') %}
     {% do probe_sql.settle_events(clicks, runs, mapping) if has_window else probe_sql.check_has_query(clicks, runs + requests) %}
     {% set has_own_run = runs[1:] or runs | selectattr('roles.run', 'defined') | list %}
@@ -20,6 +23,10 @@
 {# What was mapped wins over what was guessed. A phone has a model and a system too. #}
 {% macro settle_requests(requests, runs) %}
   {% for run in runs %}
+    {% if 'query' in requests.guessed and requests.tiers.get('query', 0) > run.tiers.get('query', 0) and 'query' in run.tiers %}
+      {{ probe_sql.refuse(requests.table.label ~ ': no column is named like ' ~ run.roles.query[0] ~ ', the query of ' ~ run.table.label
+        ~ '. Name it with -c requests.query=' ~ (probe_sql.column_named(requests.table, 'id') or 'COLUMN')) }}
+    {% endif %}
     {% for role in ['run', 'unit', 'text'] if role in run.roles and role in requests.roles and run.roles[role] != requests.roles[role] %}
       {% if role in requests.guessed and (role == 'run' or role not in run.guessed) %}
         {% do probe_sql.take_back(requests, role) %}
@@ -29,6 +36,16 @@
     {% endfor %}
   {% endfor %}
   {% do probe_sql.take_back(requests, 'run') if runs[1:] and 'run' in requests.guessed %}
+{% endmacro %}
+
+{# Within a day, only the time of day tells which list came last. #}
+{% macro check_no_finer_time(found) %}
+  {% for name, type in found.table.columns.items() if 'time' in found.guessed and probe_sql.folded(found.roles.time[0]) == 'date' and name not in found.roles.time %}
+    {% if probe_sql.kind_of(type) in ('timestamp', 'instant') or probe_sql.last_word(name) in ('at', 'time', 'timestamp', 'ts', 'datetime') %}
+      {{ probe_sql.refuse(found.table.label ~ ': both ' ~ found.roles.time[0] ~ ' and ' ~ name ~ ' could be the time for --within. Choose with -c '
+        ~ found.option ~ '.time=' ~ name ~ ' or -c ' ~ found.option ~ '.time=' ~ found.roles.time[0]) }}
+    {% endif %}
+  {% endfor %}
 {% endmacro %}
 
 {% macro is_user(parts) %}{{ return(probe_sql.folded(parts | join(',')) in probe_sql.usual_names('rankings', 'unit')[0]) }}{% endmacro %}

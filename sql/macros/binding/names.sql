@@ -31,7 +31,7 @@
     {% set path = probe_sql.column_path(part) %}
     {# Words alone, with no keyword among them, can only be meant as a column's name. #}
     {% set is_name = modules.re.fullmatch('[^\\W\\d][\\w ]*', part) and not modules.re.findall('(?i)\\b(and|or|not|is|case|like|true)\\b', part) %}
-    {% set names = [] if path and probe_sql.column_named(table, path.column) else [part] if is_name else reads(part) | sort %}
+    {% set names = [] if path and probe_sql.column_named(table, path.column) else [part] if is_name else [path.column] if path and '[]' in part else reads(part) | sort %}
     {% for name in names if name | lower not in table.columns | map('lower') %}
       {{ return(flag ~ ': ' ~ table.label ~ ' has no column ' ~ name | truncate(100, true, '…', 0) ~ '. ' ~ probe_sql.suggestion(name, table.columns)) }}
     {% endfor %}

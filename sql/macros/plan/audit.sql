@@ -50,6 +50,7 @@
       'requests_left_out': has_requests and only_listed,
       'lists_unrequested': has_requests,
       'uncredited': is_list and job.credits,
+      'repeated_events': is_list and job.credits and 'grade' in job.truth.columns,
       'unrated': has_truth and 'grade' in job.truth.columns,
       'nothing_hit': nothing_hit,
     }),

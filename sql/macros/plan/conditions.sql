@@ -15,14 +15,15 @@
     {% set found = {'requests': [], 'of_items': [], 'dropped': table.get('drop_items') or job.options.drop_items} %}
     {% for sql in (probe_sql.conjuncts(where) if where else []) %}
       {% do probe_sql.check_not_on_grade(job, sql, table) %}
+      {% do probe_sql.check_not_on_clicks(job, sql, table) %}
       {% if probe_sql.is_about_items(sql, table) %}
         {% do found.of_items.append(sql) %}
-      {% elif job.requests and probe_sql.fits_requests(job, sql) %}
+      {% elif job.requests and not probe_sql.names_lacked(sql, job.requests) %}
         {% do of_requests.append(probe_sql.with_paths_of(sql, job.requests)) %}
       {% elif job.requests and probe_sql.fits_truth(job, sql, table) %}
         {% do only_of_truth.append(sql) %}
-      {% elif job.requests and job.options.queries != 'listed' %}
-        {{ probe_sql.refuse_condition(job, sql) }}
+      {% elif job.requests and (job.options.queries != 'listed' or probe_sql.names_lacked(sql, table)) %}
+        {{ probe_sql.refuse_condition(job, sql, table) }}
       {% elif probe_sql.keeps_every_query(sql, table) %}
         {% do found.requests.append(sql) %}
       {% elif not probe_sql.fits_truth(job, sql, table) %}
@@ -65,6 +66,22 @@
   {% set grades = probe_sql.names_of_roles(job.truth, ['grade']) if job.truth and 'kinds' in table else [] %}
   {% for name in probe_sql.sql_words(sql) if name in grades and name not in table.kinds and 'select' not in probe_sql.sql_words(sql) %}
     {{ probe_sql.refuse('--where reads the runs, and ' ~ name ~ ' is the grade of ' ~ job.truth.label ~ '. Say which grades are relevant with --min-grade N.') }}
+  {% endfor %}
+{% endmacro %}
+
+{# The columns that an expression reads, and that a table is seen not to have. #}
+{% macro names_lacked(sql, table) %}
+  {% set lacked = [] %}
+  {% for name in probe_sql.names_read(sql, table) if 'kinds' in table and name not in table.kinds and name.partition('.')[0] not in table.kinds %}
+    {% do lacked.append(name) %}
+  {% endfor %}
+  {{ return(lacked) }}
+{% endmacro %}
+
+{% macro check_not_on_clicks(job, sql, table) %}
+  {% set is_of_clicks = job.truth and job.truth.option == 'clicks' and not (job.requests and not probe_sql.names_lacked(sql, job.requests)) %}
+  {% for name in probe_sql.names_lacked(sql, table) if is_of_clicks and name in job.truth.get('kinds', {}) %}
+    {{ probe_sql.refuse('--where picks requests, and ' ~ name ~ ' is a column of ' ~ job.truth.label ~ '. To pick among those events, use -c "clicks.rows=CONDITION".') }}
   {% endfor %}
 {% endmacro %}
 

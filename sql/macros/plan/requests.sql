@@ -2,7 +2,8 @@
   With --requests there are two tables about each list, and the steps that read one see the job as if it were alone.
     logged, requested   what differs in the job for the rankings, and for the requests
     joined_on     the keys of a list that both have
-    unnamed       those of its run that the requests lack. Runs that share their requests must each answer all of them
+    unnamed       those of its run that the requests lack
+    is_filled     there are such, and runs that share their requests must each answer all of them
     facts         what a list gets from its request
     margin        in seconds: how far a list's own time may be from its request's, if the rankings are pruned by it
 #}
@@ -23,7 +24,7 @@
   {% set logged_run = key.list[:-1] %}
   {{ return({
     'joined_on': joined_on, 'facts': facts, 'margin': margin,
-    'unnamed': key.list | reject('in', joined_on) | list,
+    'unnamed': key.list | reject('in', joined_on) | list, 'is_filled': key.list != joined_on and job.options.queries != 'listed',
     'logged': {
       'summary': probe_sql.no_summary(),
       'key': dict(key, run=logged_run, seeded_run=logged_run, period=[],
@@ -73,19 +74,14 @@
   {% endif %}
 {% endmacro %}
 
-{# Whether a condition of --where is put to the requests. Where their columns cannot be seen, any is that is not about items. #}
-{% macro fits_requests(job, sql) %}
-  {% set table = job.requests %}
-  {% for name in probe_sql.names_read(sql, table) if 'kinds' in table and name not in table.kinds and name.partition('.')[0] not in table.kinds %}
-    {{ return(false) }}
-  {% endfor %}
-  {{ return(true) }}
-{% endmacro %}
-
 {# It would remove a list and leave its request, which would then pass for one with no results. #}
-{% macro refuse_condition(job, sql) %}
-  {% set lacked = probe_sql.names_read(sql, job.requests) | reject('in', job.requests.kinds) | first %}
+{% macro refuse_condition(job, sql, table) %}
+  {% set lacked = probe_sql.names_lacked(sql, job.requests) | first %}
+  {% if lacked in probe_sql.names_lacked(sql, table) %}
+    {{ probe_sql.refuse('--where: ' ~ job.requests.label ~ ' has no column ' ~ lacked ~ '. ' ~ probe_sql.suggestion(lacked, (job.requests.seen + table.seen) | unique | list)) }}
+  {% elif probe_sql.names_lacked(sql, table) %}
+    {{ probe_sql.refuse('--where: ' ~ sql ~ ' reads both ' ~ job.requests.label ~ ' and ' ~ table.label ~ '. Each condition between ANDs must keep to one.') }}
+  {% endif %}
   {{ probe_sql.refuse('--where: ' ~ job.requests.label ~ ' has no column ' ~ lacked ~ ', so a request with no list could neither pass nor fail. '
-    ~ probe_sql.suggestion(lacked, job.requests.seen) ~ ' For a column of the items, use --drop-items. '
-    ~ 'For one of the lists, add --queries listed, which counts only the requests whose list passes.') }}
+    ~ 'For a column of the items, use --drop-items. For one of the lists, add --queries listed, which counts only the requests whose list passes.') }}
 {% endmacro %}

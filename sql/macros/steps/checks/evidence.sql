@@ -35,7 +35,7 @@
     {% for table in job.audit.looked_up_in %}COALESCE({{ table }}.{{ name }}, 0){{ ' + ' if not loop.last }}{% endfor %} AS {{ name }},
   {% endfor %}
     {{ probe_sql.carry('s', probe_sql.those({'shown_items': job.truth, 'tied_items': job.lists.sorted})) }}
-    {{ probe_sql.carry('l', probe_sql.evidence_of_lists(job) + probe_sql.evidence_of_requests(job)) }}
+    {{ probe_sql.carry('l', probe_sql.evidence_of_lists(job) + probe_sql.evidence_of_requests(job) + probe_sql.those({'has_no_arm': job.requests and job.asked.is_filled})) }}
   {% if 'empty_lists' in job.audit.guards %}
     {{ probe_sql.is_logged_empty(job) }} AS is_empty,
   {% endif %}
@@ -58,7 +58,7 @@
   {% endif %}
     CASE WHEN a.list_problem IS NOT NULL THEN {{ probe_sql.message('query {a.query_id} ') }} || a.list_problem END AS bad_list,
     CASE WHEN a.listed = 1 AND a.query_id IS NULL
-      THEN {{ probe_sql.message('some rows{where} have no query (-c query=).', where=' here or in ' ~ job.requests.label if job.requests else '') }}{{ probe_sql.when_grade_too_high(job) }}{{ probe_sql.when_undescribed(job, rules) }} END AS problem,
+      THEN {{ probe_sql.message('some rows{where} have no query (-c query=).', where=' here or in ' ~ job.requests.label if job.requests else '') }}{{ probe_sql.when_of_no_arm(job) }}{{ probe_sql.when_grade_too_high(job) }}{{ probe_sql.when_undescribed(job, rules) }} END AS problem,
 {% endmacro %}
 
 {# --max-bad does not leave such a list out, as that would change the other metrics. #}

@@ -26,7 +26,8 @@
         WHEN {{ is_unrated }} THEN NULL
     {% endif %}
     {% if job.credits %}
-        WHEN r.seconds IS NULL{{ ' AND r.query_id IS NULL' if has_query }} THEN {{ row }} || {{ probe_sql.bad_time_message() }}
+        WHEN r.seconds IS NULL{{ ' AND r.query_id IS NULL' if has_query }}
+          THEN {{ row }} || CASE WHEN r.written_time IS NULL THEN {{ probe_sql.operand('has no time' ~ probe_sql.advice_on_rows(job, 'time')) }} ELSE {{ probe_sql.bad_time_message() }} END
     {% else %}
         WHEN r.query_id IS NULL
           THEN {{ probe_sql.message('item {r.item_id} has no query (-c query=){advice}', advice='. ' ~ probe_sql.within_advice() if table.option == 'clicks' else '') }}
@@ -43,14 +44,18 @@
     {% endif %}
         {{ probe_sql.when_padded(job, [table], ['query', 'item'] + probe_sql.those({'unit': job.credits})) }}
         WHEN r.item_id IS NULL
-          THEN {{ 'NULL' if table.has_empty_lists else row ~ " || 'has no item (-c item=)'" if job.credits else probe_sql.message('query {r.query_id} has a row with no item (-c item=)') }}
+          THEN {{ 'NULL' if table.has_empty_lists else row ~ ' || ' ~ probe_sql.operand('has no item (-c item=)' ~ probe_sql.advice_on_rows(job, 'item')) if job.credits else probe_sql.message('query {r.query_id} has a row with no item (-c item=)') }}
     {% if is_graded %}
         WHEN r.written_grade IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_grade(max_grade)) }}
           THEN {{ row }} || {{ probe_sql.bad_grade_message(max_grade) }}
     {% endif %}
       END),
       CASE
-        WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues else probe_sql.no_rows(job.truth, '--since, --sample or --where' if probe_sql.truth_filters(job, '')) }}
+    {% set is_filtered = probe_sql.truth_filters(job, '') %}
+    {% set may_be_none = is_filtered and table.option == 'clicks' %}
+        WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues or may_be_none and job.options.allow_unmatched
+          else probe_sql.no_rows(job.truth, '--since, --sample or --where' if is_filtered) ~ (" || ' If there were none, add --allow-unmatched.'" if may_be_none) }}
+        {{ probe_sql.when_query_is_filler(job) if job.credits and has_query and not job.options.allow_unmatched }}
     {% if is_graded %}
         WHEN COUNT(r.grade) = 0 AND COUNT(r.item_id) > 0 THEN 'no row has a grade. If every row is relevant, add -c grade='
     {% endif %}

@@ -73,12 +73,14 @@
     CASE WHEN {{ is_taken }} THEN COALESCE({{ probe_sql.constant('in ' ~ job.requests.label ~ ' ') }} || r.problem, l.problem) END AS problem,
 {% endmacro %}
 
-{% macro armless_evidence(job) %}
-    COALESCE(l.problem, CASE WHEN l.answers_all < 1 AND l.answers < 1
-      THEN {{ probe_sql.message('has no list, and {requests} does not say which run served it. Name that column with -c requests.run=COLUMN, '
-        ~ 'or count only the requests that have a list with --queries listed', requests=job.requests.label) }}
-    END) AS problem,
-{% endmacro %}
+{# It is no bad list for --max-bad to leave out: that would take away just the searches with no results. #}
+{% macro when_of_no_arm(job) -%}
+  {%- if job.requests and job.asked.is_filled %}
+      WHEN a.has_no_arm > 0
+        THEN {{ probe_sql.message('query {a.query_id} has no list, and {requests} does not say which run served it. Name that column with -c requests.run=COLUMN, '
+          ~ 'or count only the requests that have a list with --queries listed.', requests=job.requests.label) }}
+  {%- endif %}
+{%- endmacro %}
 
 {# No filter can be put to a list with no request, so those are measured against all requests. #}
 {% macro request_checks(job) %}

@@ -22,8 +22,8 @@
     t.bad_lists AS skipped,
       {% elif name == 'unrated' %}
     truth_checks.unrated AS unrated,
-      {% elif name == 'uncredited' %}
-    credit_checks.uncredited AS uncredited,
+      {% elif name in ('uncredited', 'repeated_events') %}
+    credit_checks.{{ name }} AS {{ name }},
       {% elif name == 'nothing_hit' %}
     CASE WHEN {{ nothing_hit }} THEN 1 ELSE 0 END AS nothing_hit,
       {% else %}

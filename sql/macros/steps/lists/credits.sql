@@ -58,6 +58,7 @@
   {% endcall %}
 
   {% set is_credited = 't.is_event > 0 AND t.seconds - t.shown_at <= ' ~ probe_sql.number(job.filters.within) %}
+  {% set in_time = 'PARTITION BY t.unit_id, t.item_id ORDER BY t.seconds, t.is_event' %}
   {% call probe_sql.step(job, 'credits', 'Each showing, with the events that follow it in time. Of lists at one time, the highest id takes them.') %}
   SELECT
     MAX({{ 't.query_id' if 'query' in job.key.integer else probe_sql.by_bytes('t.query_id') }}) AS query_id,
@@ -68,7 +69,8 @@
     COUNT(CASE WHEN {{ is_credited }} THEN 1 END) AS credited{{ probe_sql.evidence(probe_sql.credit_evidence(job, is_credited)) if job.checks }}
   FROM (
     SELECT t.*,
-      MAX(CASE WHEN t.is_event < 1 THEN t.seconds END) OVER (PARTITION BY t.unit_id, t.item_id ORDER BY t.seconds, t.is_event ROWS UNBOUNDED PRECEDING) AS shown_at
+      MAX(CASE WHEN t.is_event < 1 THEN t.seconds END) OVER ({{ in_time }} ROWS UNBOUNDED PRECEDING) AS shown_at
+      {{- probe_sql.evidence('LEAD(t.seconds) OVER (' ~ in_time ~ ') AS next_seconds') if job.checks }}
     FROM timeline AS t
   ) AS t
   GROUP BY t.unit_id, t.item_id, t.shown_at

@@ -4,7 +4,7 @@
 #}
 {% macro requested_lists(job) %}
   {% set asked, keys = job.asked, job.key.list %}
-  {% set is_filled = asked.unnamed and job.options.queries != 'listed' %}
+  {% set is_filled = asked.is_filled %}
   {% set of_list = probe_sql.supersede(job, 'lists', 'logged_lists') | reject('in', keys + ['seconds']) | list %}
   {% set of_request = keys if is_filled else asked.joined_on %}
   {% set has_list = 'l.query_id IS NOT NULL' %}
@@ -53,8 +53,8 @@
 
 {% macro lists_of_arms(job) %}
   {% set columns = probe_sql.supersede(job, 'lists', 'expected_lists') %}
-  {% call probe_sql.step(job, 'lists', "In an experiment, a request is only of the arm that listed it.", columns) %}
-  SELECT {{ probe_sql.pick('l', columns | reject('eq', 'problem') | list) }}{{ probe_sql.evidence(probe_sql.armless_evidence(job)) if job.checks }}
+  {% call probe_sql.step(job, 'lists', "In an experiment, a request is only of the arm that listed it.", columns + probe_sql.those({'has_no_arm': job.checks})) %}
+  SELECT {{ probe_sql.pick('l', columns) }}{{ probe_sql.evidence(probe_sql.bigint(probe_sql.flag('l.answers_all < 1 AND l.answers < 1')) ~ ' AS has_no_arm') if job.checks }}
   FROM expected_lists AS l
   WHERE l.has_list > 0 OR COALESCE(l.answers_all, 1) > 0 OR l.answers < 1
   {% endcall %}
