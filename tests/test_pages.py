@@ -181,7 +181,7 @@ def test_a_run_with_no_pages_beside_a_log(run):
 
 
 @QUICK
-@pytest.mark.parametrize(("a", "b"), [("home", "404"), ("/s?q=1", "/s?page=2"), ("", "1")])
+@pytest.mark.parametrize(("a", "b"), [("home", "404"), ("/s?q=1", "/s?page=2")])
 def test_other_pages_are_let_be(run, a, b):
     log = table(LOG, f"a,{a},1,p1,0 a,{a},2,p2,1 b,{b},1,p3,1")
     log[1:] = [[row[0], str(row[1]) if a else row[1], *row[2:]] for row in log[1:]]
@@ -199,7 +199,7 @@ def test_only_some_files_have_a_page(cli):
         "log/part-0.jsonl": '{"qid": "a", "rank": 2, "item": "p", "click": 1}',
         "log/part-1.jsonl": '{"qid": "b", "rank": 1, "item": "p", "click": 1, "page": 1}',
     }
-    assert cli("run --rankings log -m mrr --format csv", files).gives(0.75)
+    assert cli("run --rankings log -m mrr --first-page 1 --format csv", files).gives(0.75)
     assert cli("run --rankings log --page-size 2").refuses("no column page")
 
 
@@ -339,3 +339,20 @@ def test_only_a_guess_that_a_filter_could_hide_costs_a_scan():
     assert scans(page_size=10) == scans(columns={"page": "p"}, since="2026-03-01") == 1
     assert scans(page_size=10, since="2026-03-01") == 2
     assert scans(page_size=10, since="2026-03-01", first_page=1) == 1
+
+
+@QUICK
+def test_an_empty_page_may_come_before_page_1(run):
+    log = table(LOG, "a,,1,p1,0 a,,2,p2,1 b,1,1,p3,1 b,1,2,p4,0")
+    advice = '--first-page 0 -c "page=COALESCE(page, 0)"'
+    assert run(MRR, log=log).refuses(advice, "--first-page 1")
+    assert run(MRR + f"--page-size 2 {advice}", log=log).gives(RIGHT)
+    assert run(MRR + "--first-page 1", log=log).gives(3 / 4)
+    assert run(MRR, log=table(LOG, "a,,1,p1,0 a,,2,p2,1 b,1,3,p3,1")).gives(RIGHT)
+    assert run(MRR, log=table(LOG, "a,,,, b,1,1,p3,1")).gives(1 / 2)
+
+
+@pytest.mark.parametrize("name", ["batch_page_id", "page_size", "per_page", "landing_page"])
+def test_a_column_that_is_no_page_of_results_is_not_advised(cli, name):
+    files = {"log.csv": f"request_id,position,item_id,clicked,{name}\na,1,p1,1,1\n"}
+    assert cli("run --rankings log.csv --page-size 3", files).refuses("-c page=COLUMN")

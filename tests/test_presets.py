@@ -7,7 +7,6 @@ import pytest
 import probe_sql
 from fixtures import vendors
 from fixtures.vendors import View, bulk, lines
-from probe_sql.options.presets import PRESETS
 from tests import backends, exports
 from tests.dbt_project import Project, needs_dbt
 from tests.exports import flat, mrr
@@ -20,7 +19,7 @@ CARTS = {
     "snowplow": f"{vendors.ACTION}.type = 'add_to_cart'",
 }
 MRR = "-m mrr --format csv"
-every_preset = pytest.mark.parametrize("preset", PRESETS)
+every_preset = pytest.mark.parametrize("preset", WINDOWS)
 
 
 def export(preset, *day, **settings):
@@ -293,7 +292,7 @@ def test_what_a_preset_cannot_do_is_refused(cli):
 @needs_dbt
 def test_in_dbt(tmp_path):
     project = Project(tmp_path)
-    for preset in PRESETS:
+    for preset in WINDOWS:
         pq.write_table(pa.Table.from_pylist(export(preset)), project.folder / f"{preset}.parquet")
         models = {
             f"{preset}_events": f"SELECT * FROM '{project.folder}/{preset}.parquet'",
@@ -302,8 +301,8 @@ def test_in_dbt(tmp_path):
         }
         for name, sql in models.items():
             (project.folder / f"models/{name}.sql").write_text(sql)
-    project.run("run", "--select", *(f"+{preset}_mrr" for preset in PRESETS))
-    for preset in PRESETS:
+    project.run("run", "--select", *(f"+{preset}_mrr" for preset in WINDOWS))
+    for preset in WINDOWS:
         (tmp_path / "read.sql").write_text(f"SELECT value FROM {preset}_mrr")
         result = probe_sql.evaluate(tmp_path / "read.sql", connection=project.connection)
         assert result.column("value") == pytest.approx([mrr(*DAY, window=WINDOWS[preset])])

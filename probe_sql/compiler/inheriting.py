@@ -9,7 +9,14 @@ from probe_sql.compiler.metric_choice import DIALS
 from probe_sql.compiler.planning import Plan
 from probe_sql.errors import InputError
 from probe_sql.options import config_file
-from probe_sql.options.settings import FOR_SQL_FILES, OF_THE_COMMAND, Settings, only, without
+from probe_sql.options.settings import (
+    FOR_SQL_FILES,
+    OF_THE_COMMAND,
+    Settings,
+    only,
+    role_of,
+    without,
+)
 from probe_sql.options.table import OPTIONS, options_of
 from probe_sql.sources.roles import ROLES
 
@@ -104,10 +111,6 @@ class Inheritance:
             )
         names = ", ".join(sorted(self.left_out))
         return [f"not used, as the SQL file has its own: {names}"] if names else []
-
-
-def role_of(key: str) -> str:
-    return key.partition(":")[0].strip().lower()
 
 
 def overlap(first: str, second: str) -> bool:

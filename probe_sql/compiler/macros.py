@@ -43,6 +43,7 @@ CONSTANT = {
     "preset_table",
     "folded",
     "kind_of",
+    "fields_of",
 }
 
 

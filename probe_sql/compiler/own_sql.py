@@ -13,7 +13,6 @@ from probe_sql.compiler.macros import macros_for
 from probe_sql.compiler.session import Session
 from probe_sql.engines.base import Relation
 from probe_sql.errors import InputError
-from probe_sql.options.kinds import listed
 from probe_sql.options.settings import Settings
 from probe_sql.sources.opening import QUERY
 from probe_sql.sources.overwriting import check_sql
@@ -109,11 +108,11 @@ class Expressions:
             table.where = found.get("where") if option in RUN_SOURCES else None
         return found
 
-    def columns(self, mapping: Mapping[str, list[str]], preset: str | None) -> dict[str, list[str]]:
+    def columns(self, mapping: Mapping[str, list[str]]) -> dict[str, list[str]]:
         """What a preset maps is every engine's SQL already."""
         found = dict(mapping)
-        ready = self.session.macros.preset_table()[preset]["columns"] if preset else {}
-        for key, parts in (one for one in mapping.items() if one[1] != listed(ready.get(one[0]))):
+        is_ready = self.session.macros.is_of_preset
+        for key, parts in (one for one in mapping.items() if not is_ready(*one)):
             option, _, role = key.partition(":")[0].strip().rpartition(".")
             options = [option] if option else [one for one in ROLES if role in ROLES[one]]
             found[key] = [self.value(f"-c {key}", part, options) for part in parts]

@@ -52,7 +52,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
         from probe_sql.compiler.own_sql import Expressions
 
         own = Expressions(tables, session)
-        settings, typed = own.settings(settings), own.columns(typed, settings.get("preset"))
+        settings, typed = own.settings(settings), own.columns(typed)
         slices = own.slices(slices)
         mapping, _ = session.macros.split_types(typed)
     bindings = bind_sources(select, tables, settings, mapping, session)

@@ -79,7 +79,7 @@ def typed(schema: Any) -> list[tuple[str, str]]:
     def type_name(field: Any) -> str:
         name = {"TIMESTAMP": "timestamptz", "DATETIME": "timestamp"}.get(field.field_type)
         if field.fields:
-            name = f"struct<{' '.join(inner.name for inner in field.fields)}>"
+            name = f"struct<{', '.join(map(' '.join, typed(field.fields)))}>"
         return ("array<{}>" if field.mode == "REPEATED" else "{}").format(name or field.field_type)
 
     return [(field.name, type_name(field)) for field in schema or ()]

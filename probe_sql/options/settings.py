@@ -94,8 +94,32 @@ def is_unset(value: Any) -> bool:
 
 def over(asked: Settings, from_file: Settings) -> dict[str, Any]:
     displaced = [other for name in asked for other in OPTIONS[name].displaces.split()]
-    settings = without(from_file, *displaced) | dict(asked)
-    for name in from_file.keys() & asked.keys():
+    kept = without(from_file, *displaced)
+    if "columns" in kept:
+        gone = set(displaced) - asked.keys()
+        kept["columns"] = columns_left(kept["columns"], asked.get("columns", {}), gone)
+    settings = kept | dict(asked)
+    for name in kept.keys() & asked.keys():
         if OPTIONS[name].kind in MAPPINGS:
-            settings[name] = {**from_file[name], **asked[name]}
+            settings[name] = {**kept[name], **asked[name]}
     return settings
+
+
+def columns_left(of_file: Settings, asked: Settings, displaced: set[str]) -> dict[str, Any]:
+    """A role with no source takes the place of the file's for every source, as it does a preset's."""
+    taken = set(map(role_of, asked))
+    if "rows" in taken and "rankings.rows" in set(map(role_of, of_file)) - taken:
+        raise InputError(
+            "Say whose rows these are: -c rankings.rows=, -c clicks.rows= or -c requests.rows="
+        )
+    parts = {key: role_of(key).rpartition(".") for key in of_file}
+    return {
+        key: of_file[key]
+        for key, (source, _, role) in parts.items()
+        if source not in displaced and not (source and role in taken)
+    }
+
+
+def role_of(key: str) -> str:
+    """`clicks.time` for `Clicks.time:date`."""
+    return str(key).partition(":")[0].strip().lower()

@@ -1,5 +1,6 @@
 """Python's values as one Arrow array."""
 
+import json
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -19,7 +20,11 @@ def as_array(values: Any, missing: frozenset[str] = MISSING) -> Any:
     try:
         return pa.array(kept)
     except (pa.ArrowException, OverflowError, TypeError):
-        return pa.array([None if value is None else str(value) for value in kept])
+        return pa.array([None if value is None else as_text(value) for value in kept])
+
+
+def as_text(value: Any) -> str:
+    return json.dumps(value, default=str) if isinstance(value, dict) else str(value)
 
 
 def end_to_end(groups: Sequence[Any]) -> Any:

@@ -26,8 +26,15 @@ def is_nested(source: Any) -> bool:
     if not is_group(first):
         return bool(field_names(first)) and not isinstance(source, Mapping)
     inside = first.values() if isinstance(first, Mapping) else first
+    if isinstance(first, Mapping) and not isinstance(source, Mapping) and is_record(first):
+        return True
     holds_rows = any(map(is_group, inside)) or field_names(next(iter(inside), None))
     return len(source) > 0 and not holds_rows
+
+
+def is_record(row: Mapping[Any, Any]) -> bool:
+    """And not a run, which has only groups of items."""
+    return any(isinstance(cell, str | int) for cell in row.values())
 
 
 def open_frame(source: Any, reading: Reading, engine: Engine) -> Table:
@@ -40,8 +47,6 @@ def open_frame(source: Any, reading: Reading, engine: Engine) -> Table:
         source = source.to_dict()  # a pandas Series of each query's items
     if is_nested(source):
         source = from_containers(source, reading, table)
-    elif hasattr(source, "read_all"):  # a stream, which could be scanned only once
-        source = source.read_all()
     elif type(source).__name__ == "LazyFrame":
         source = source.collect()
     elif hasattr(source, "reset_index") and any(
@@ -56,9 +61,24 @@ def open_frame(source: Any, reading: Reading, engine: Engine) -> Table:
         source = source.assign(
             **{name: source[name].map(list, na_action="ignore") for name in sets}
         )
+    if hasattr(source, "iloc") and hasattr(source, "assign") and has_events(reading):
+        source = as_arrow(source)
     table.sql = engine.register(source, reading.option)
     table.columns = engine.describe(table)
     return table
+
+
+def has_events(reading: Reading) -> bool:
+    return any(key.rpartition(".")[2] == "rows" for key in reading.mapping)
+
+
+def as_arrow(events: Any) -> Any:
+    """Events differ in their fields, and DuckDB would read such dicts as the text that they print as."""
+    import pyarrow
+
+    from probe_sql.sources.arrow_arrays import as_array
+
+    return pyarrow.table({str(name): as_array(cells) for name, cells in events.items()})
 
 
 def from_containers(source: Any, reading: Reading, table: Table) -> Any:

@@ -71,6 +71,7 @@ class Opener:
         self.output = output
         self.copies = Copies(engine)
         self.opened: dict[tuple[str, str | int], tuple[Any, Table]] = {}
+        self.streams: dict[int, Any] = {}
         self.urls: dict[str, list[str]] = {}  # by label
         self.in_template = False  # there, a source may be one of the analyst's own WITH steps
 
@@ -97,6 +98,7 @@ class Opener:
         where = settings.get("where") if option in roles.RUN_SOURCES else None
         key = option, str(source) if isinstance(source, str | Path) else id(source)
         if key not in self.opened:
+            rows = self.whole(source)
             reading = files.Reading(
                 option,
                 mapping,
@@ -110,14 +112,20 @@ class Opener:
             # The source is kept too, so that no other object can take its id.
             is_sent = not self.engine.reads_files and self.is_local(source)
             table = (
-                self.sent(source, reading)
+                self.sent(rows, reading)
                 if is_sent
-                else self.table_of(source, reading, where, self.engine)
+                else self.table_of(rows, reading, where, self.engine)
             )
             self.opened[key] = source, table
             frames.check_paired(table for _, table in self.opened.values())
         table = self.opened[key][1]
         return replace(table, where=where, notes=list(table.notes))
+
+    def whole(self, source: Any) -> Any:
+        """A stream of Arrow's can be read only once, and may be the source of several options."""
+        if hasattr(source, "read_all") and id(source) not in self.streams:
+            self.streams[id(source)] = source.read_all()
+        return self.streams.get(id(source), source)
 
     def label_of(self, url: str) -> str:
         """Two URLs may differ only in what is not shown."""

@@ -64,7 +64,7 @@
 {# The field of an array's objects that fills a role by itself, as `.name`. #}
 {% macro field_of_role(option, role, type) %}
   {% for names in probe_sql.usual_names(option, role) %}
-    {% for word in modules.re.findall('\\w+', type) if probe_sql.folded(word) in names %}{{ return('.' ~ word) }}{% endfor %}
+    {% for word in probe_sql.fields_of(type) or modules.re.findall('\\w+', type) if word.isidentifier() and probe_sql.folded(word) in names %}{{ return('.' ~ word) }}{% endfor %}
   {% endfor %}
   {{ return('') }}
 {% endmacro %}

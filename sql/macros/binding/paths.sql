@@ -20,10 +20,9 @@
 {% endmacro %}
 
 {% macro followed_path(name, type, field, is_wanted) %}
-  {% set column, kind, words = probe_sql.quoted(name), probe_sql.kind_of(type), modules.re.findall('\\w+', type | lower) %}
-  {% set key, dot, rest = field[1:].partition('.') %}
-  {% if kind == 'array' and 'key' in words and 'value' in words and key | lower not in ('key', 'value') and probe_sql.spelling('value_of_key') %}
-    {{ return('(' ~ probe_sql.spell('value_of_key', column, key) ~ dot ~ rest ~ ')') }}
+  {% set column, kind, keyed = probe_sql.quoted(name), probe_sql.kind_of(type), probe_sql.keyed_path(type, field.split('.')[1:]) %}
+  {% if keyed and probe_sql.spelling('value_of_key') %}
+    {{ return('(' ~ ([probe_sql.spell('value_of_key', column, keyed.key)] + keyed.names) | join('.') ~ ')') }}
   {% endif %}
   {% set is_text = modules.re.match('(?i)(nullable\\(|lowcardinality\\()*(n?(var)?char|text|string)', type) and kind == 'text' %}
   {% if is_text or kind == 'json' and (not probe_sql.spelling('json_has_fields') or is_wanted) %}

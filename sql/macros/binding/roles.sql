@@ -12,14 +12,14 @@
 #}
 {% macro bound_roles(option, table, mapping, skipped, others, reads) %}
   {% set found = {'roles': {}, 'guessed': [], 'tiers': {}, 'used_keys': []} %}
-  {% set open = [] %}
+  {% set open, optional = [], probe_sql.optional_roles(option, table, mapping) %}
   {% for role in probe_sql.role_table()[option] %}
     {% set key = option ~ '.' ~ role if option ~ '.' ~ role in mapping else role %}
     {% if role in skipped %}
       {# It may be mapped for all of a team's commands, and needed by only some. #}
       {% do found.used_keys.extend([role, key]) if role != 'grade' %}
     {# A key with no source is for the sources that have its columns. #}
-    {% elif key in mapping and (key != role or not probe_sql.absence(table, mapping[key], '', reads)) %}
+    {% elif key in mapping and role not in optional and (key != role or not probe_sql.absence(table, mapping[key], '', reads)) %}
       {% do probe_sql.check_present(table, mapping[key], '-c ' ~ key, reads) %}
       {% do found.used_keys.append(key) %}
       {% for part in mapping[key] %}{% do found.roles.setdefault(role, []).append(probe_sql.column_named(table, part) or part) %}{% endfor %}
@@ -45,6 +45,7 @@
       {% do free.pop(guess.name) if role == 'query' %}
     {% endif %}
   {% endfor %}
+  {% for role, parts in optional.items() if parts and role in open %}{% do found.roles.setdefault(role, []).extend(parts) %}{% endfor %}
   {{ return(dict(found, guesses_grade='grade' in open)) }}
 {% endmacro %}
 

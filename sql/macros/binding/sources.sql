@@ -11,9 +11,13 @@
   {% endfor %}
   {% for role, parts in found.roles.items() %}
     {% set some = [] %}
-    {% for part in parts %}{% do some.append(probe_sql.seen_column(table, part)) %}{% endfor %}
+    {% for part in parts %}
+      {% do probe_sql.check_fields(table, part, '-c ' ~ role) %}
+      {% do some.append(probe_sql.seen_column(table, part)) %}
+    {% endfor %}
     {% do columns.update({role: {'parts': some, 'type': 'text'} if some[1:] else some[0]}) %}
   {% endfor %}
+  {% for slice in slices if slice is string %}{% do probe_sql.check_fields(table, slice, '--by') %}{% endfor %}
   {% for slice in slices %}{% do pieces.append(slice if slice is mapping else probe_sql.seen_column(table, slice)) %}{% endfor %}
   {% set formula = found.array and probe_sql.array_in_formula(table, columns.item.sql) %}
   {% set item = columns.get('item') %}
@@ -29,6 +33,7 @@
     {% do column.update(sql=probe_sql.reaching(column.sql, found, source, column is sameas source.columns.get('rows'))) %}
   {% endfor %}
   {% for name, sql in {'where': where, 'drop_items': dropped}.items() if sql %}
+    {% do probe_sql.check_fields(table, sql, probe_sql.flag_of(name)) if found.option in probe_sql.shapes() %}
     {% set reached = probe_sql.reaching(sql, found, source) %}
     {% do source.update({name: reached}) if found.array or reached != sql %}
   {% endfor %}

@@ -9,7 +9,8 @@
     {% do tables.append(probe_sql.bind_one(job, option, source, assumed)) %}
   {% endfor %}
   {% if tables | length > 1 and option not in (job.shape, 'known') %}
-    {{ probe_sql.refuse('--' ~ option ~ ' takes one source, not ' ~ tables | length ~ '.') }}
+    {{ probe_sql.refuse('--' ~ option ~ ' takes one source, not ' ~ tables | length ~ '.'
+      ~ (' With several --rankings, give it by itself.' if job.options.columns.get(option ~ '.rows') else '')) }}
   {% endif %}
   {{ return(tables) }}
 {% endmacro %}

@@ -5,6 +5,7 @@
     last          the highest number that is taken for a page. Without --page-size, "404" or an id is none
     of_requests   the column is in --requests, and not in the rankings
     tables, name  where it is, and what the first that has it calls it
+    has_parts     it is the first of several that holds a number
     unfiltered    for each of those tables, the conditions of a scan for its lowest page, where a filter may hide that
 #}
 {% macro plan_pages(job) %}
@@ -16,8 +17,10 @@
     {% do probe_sql.require([table], ['page'], ' for --page-size') %}
   {% endfor %}
   {% if not paged or not (size or job.checks) %}{{ return(none) }}{% endif %}
+  {% set names = paged[0].columns.page.get('parts', [paged[0].columns.page]) | map(attribute='name') | list %}
   {{ return({
-    'size': size, 'first': first, 'last': 10 ** 9 if size else 100, 'of_requests': of_requests, 'tables': tables, 'name': paged[0].columns.page.name,
+    'size': size, 'first': first, 'last': 10 ** 9 if size else 100, 'of_requests': of_requests, 'tables': tables,
+    'name': names | join(','), 'has_parts': names | length > 1,
     'unfiltered': probe_sql.scans_for_first_page(job, tables, of_requests) if job.checks and first is none else none,
   }) }}
 {% endmacro %}
@@ -27,8 +30,9 @@
   {% if not (job.requests and 'page' in job.requests.columns) %}{{ return(false) }}{% endif %}
   {% set doubts = [] %}
   {% for table in [job.requests] + probe_sql.having(job.sources, 'page') %}
-    {% set name = probe_sql.folded(table.columns.page.name) %}
-    {% do doubts.append(0 if table.option ~ '.page' in job.options.columns else 2 if name == 'page' else 1) %}
+    {% set key, name = table.option ~ '.page', probe_sql.folded(table.columns.page.get('name', '')) %}
+    {% set is_unsure = not name and probe_sql.is_of_preset(key, job.options.columns.get(key)) %}
+    {% do doubts.append(3 if is_unsure else 0 if key in job.options.columns else 2 if name == 'page' else 1) %}
   {% endfor %}
   {{ return(doubts[0] < doubts[1:] | min | default(3)) }}
 {% endmacro %}

@@ -26,15 +26,31 @@
   {{ return(dict(options, columns=dict(columns, **own))) }}
 {% endmacro %}
 
+{# Whether a key of `columns` is as some preset has it. It is known by its text, so that a printed preset is one too. #}
+{% macro is_of_preset(key, parts) %}
+  {% for preset in probe_sql.preset_table().values() if parts and probe_sql.listed(preset.columns.get(key)) == probe_sql.listed(parts) %}{{ return(true) }}{% endfor %}
+  {{ return(false) }}
+{% endmacro %}
+
+{# A preset says where sites put a page, or the name of a list, if they log one. By role, those of its places that the table has. #}
+{% macro optional_roles(option, table, mapping) %}
+  {% set roles = {} %}
+  {% for role in ['page', 'list'] if probe_sql.is_of_preset(option ~ '.' ~ role, mapping.get(option ~ '.' ~ role)) %}
+    {% do roles.update({role: []}) %}
+    {% for part in mapping[option ~ '.' ~ role] %}
+      {% set type = probe_sql.end_of_path(table, modules.re.findall('\\w+(?:\\.\\w+)+', part)[0]).type %}
+      {% do roles[role].append(part) if type and not probe_sql.fields_of(type) and probe_sql.kind_of(type) != 'array' %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(roles) }}
+{% endmacro %}
+
 {# A source that is not given, but whose rows are named, is those rows of the rankings. #}
 {% macro with_shared_stream(given) %}
   {% set options = dict(given) %}
   {% for key, sql in (given.get('columns') or {}).items() if sql and given.get('rankings') is not none %}
     {% set option, _, role = probe_sql.bare_key(key).rpartition('.') %}
     {% if role == 'rows' and option in ('relevance', 'clicks', 'requests') and given.get(option) is none %}
-      {% if probe_sql.named_sources(given.rankings)[1:] %}
-        {{ probe_sql.refuse('There are several --rankings, so name the source of the ' ~ option ~ ' with --' ~ option ~ '.') }}
-      {% endif %}
       {% do options.update({option: given.rankings}) %}
     {% endif %}
   {% endfor %}
@@ -49,7 +65,8 @@
 
 {# How a preset's paths are read depends on the types of their columns. #}
 {% macro check_seen(job, table) %}
-  {% if job.options.preset and not table.seen and table.option in ('rankings', 'clicks', 'requests') %}
-    {{ probe_sql.refuse('--preset needs to see the columns of --' ~ table.option ~ '. Give compile a --connection; in dbt, give a ref or a source that is built.') }}
+  {% set is_preset = job.options.preset or probe_sql.is_of_preset('item', job.options.columns.get('item')) %}
+  {% if is_preset and not table.seen and table.option in ('rankings', 'clicks', 'requests') %}
+    {{ probe_sql.refuse('A preset needs to see the columns of --' ~ table.option ~ '. Give compile a --connection; in dbt, give a ref or a source that is built.') }}
   {% endif %}
 {% endmacro %}

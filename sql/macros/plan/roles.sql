@@ -17,7 +17,7 @@
       {{ probe_sql.refuse('-c ' ~ key ~ ': there is no such role. ' ~ probe_sql.suggestion(role, known)) }}
     {% elif given and (is_overruled or not takers) %}
       {{ probe_sql.refuse('-c ' ~ key ~ ' applies to none of the sources given.') }}
-    {% elif probe_sql.listed(sql) | length > 1 and role not in ('query', 'item', 'run', 'unit') %}
+    {% elif probe_sql.listed(sql) | length > 1 and role not in ('query', 'item', 'run', 'unit', 'page') %}
       {{ probe_sql.refuse('-c ' ~ key ~ ' takes one column or expression, not ' ~ sql | length ~ '.') }}
     {% endif %}
   {% endfor %}
@@ -41,7 +41,9 @@
   }.get(role, role) %}
   {% set taken, found = table.columns.values() | map(attribute='name', default='') | list, [] %}
   {% for name in table.seen if name not in taken and probe_sql.is_word(name) and hints.split() | select('in', name | lower) | list %}
-    {% do found.append(name) %}
+    {# Most columns with that word are about the pages of a site, or their size. #}
+    {% do found.append(name) if role != 'page' or modules.re.fullmatch('.*(page|pg)(number|no|num|nr|index|idx|depth)?', probe_sql.folded(name))
+      and not modules.re.findall('per|landing|entry|exit|refer|home', name | lower) %}
   {% endfor %}
   {{ return(found) }}
 {% endmacro %}

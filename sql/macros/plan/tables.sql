@@ -10,7 +10,7 @@
   "known": {"commands": ["compare", "compile"]},
   "popularity": {"commands": ["compare", "compile"]},
   "items": {"commands": ["compare", "compile"]},
-  "preset": {"choices": ["ga4", "snowplow", "ubi"], "commands": ["compare", "compile"]},
+  "preset": {"choices": ["ga4", "snowplow", "ubi-hits", "ubi"], "commands": ["compare", "compile"]},
   "columns": {"commands": ["compare", "compile"]},
   "metrics": {"commands": ["compare", "compile"]},
   "candidates": {"range": [1, 1000000000000000], "is_whole": true, "commands": ["compare", "compile"]},
@@ -100,9 +100,10 @@
 }) }}{% endmacro %}
 
 {% macro preset_table() %}{{ return({
-  "ga4": {"within": "30m", "columns": {"item": "NULLIF(items[].item_id, '(not set)')", "rank": "items.item_list_index", "unit": "user_pseudo_id", "time": "event_timestamp", "text": "event_params.search_term.string_value", "rankings.rows": "event_name = 'view_item_list' AND user_pseudo_id IS NOT NULL", "rankings.query": ["user_pseudo_id", "event_timestamp", "COALESCE(items.item_list_id, '(not set)')", "COALESCE(items.item_list_name, '(not set)')"], "clicks.rows": "event_name = 'select_item' AND user_pseudo_id IS NOT NULL", "clicks.query": "", "clicks.grade": ""}},
+  "ga4": {"within": "30m", "columns": {"item": "NULLIF(items[].item_id, '(not set)')", "rank": "items.item_list_index", "unit": "user_pseudo_id", "time": "event_timestamp", "text": "event_params.search_term.string_value", "rankings.rows": "event_name = 'view_item_list' AND user_pseudo_id IS NOT NULL", "rankings.query": ["user_pseudo_id", "event_timestamp", "COALESCE(items.item_list_id, '(not set)')", "COALESCE(items.item_list_name, '(not set)')"], "rankings.page": ["event_params.page_number.int_value", "event_params.page_number.string_value", "event_params.page.int_value", "event_params.page.string_value"], "clicks.rows": "event_name = 'select_item' AND user_pseudo_id IS NOT NULL", "clicks.query": "", "clicks.grade": ""}},
   "snowplow": {"within": "30m", "columns": {"item": "contexts_com_snowplowanalytics_snowplow_ecommerce_product_1.id", "rank": "contexts_com_snowplowanalytics_snowplow_ecommerce_product_1.position", "unit": "domain_userid", "time": "derived_tstamp", "rankings.rows": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type = 'list_view' AND domain_userid IS NOT NULL", "rankings.query": "event_id", "clicks.rows": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type = 'list_click' AND domain_userid IS NOT NULL", "clicks.query": "", "clicks.grade": ""}},
-  "ubi": {"first_rank": 0, "columns": {"query": "query_id", "item": "(event_attributes.object.object_id)", "rank": "(event_attributes.position.ordinal)", "unit": "client_id", "time": "timestamp", "text": "user_query", "rows": "action_name IS NULL", "rankings.rows": "action_name = 'impression'", "clicks.rows": "action_name IN ('click', 'click_through')", "clicks.grade": ""}},
+  "ubi-hits": {"columns": {"query": "query_id", "unit": "client_id", "time": "timestamp", "text": "user_query", "rows": "action_name IS NULL", "rankings.item": "query_response_hit_ids", "clicks.rows": "action_name IN ('click', 'click_through')", "clicks.item": "(event_attributes.object.object_id)", "clicks.grade": ""}},
+  "ubi": {"first_rank": 0, "columns": {"query": "query_id", "item": "(event_attributes.object.object_id)", "rank": "(event_attributes.position.ordinal)", "unit": "client_id", "time": "timestamp", "text": "user_query", "rows": "action_name IS NULL", "rankings.rows": "action_name = 'impression'", "rankings.page": ["event_attributes.page_number", "event_attributes.page", "event_attributes.position.page_depth"], "clicks.rows": "action_name IN ('click', 'click_through')", "clicks.grade": ""}},
 }) }}{% endmacro %}
 
 {% macro built_in_metrics() %}{{ return(['amri', 'avg_popularity', 'bpref', 'composite', 'coverage', 'ctr', 'dcg', 'diversity', 'err', 'f1', 'fresh_mrr', 'gain', 'geometric_mean_rank', 'hit_rate', 'judged', 'map', 'mean_rank', 'mrr', 'ndcg', 'novelty', 'precision', 'probe', 'r_precision', 'rbp', 'recall', 'soft_hit_rate', 'soft_mrr', 'zero_results']) }}{% endmacro %}

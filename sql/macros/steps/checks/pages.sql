@@ -39,8 +39,8 @@
   {%- set size, first = job.pages.size, probe_sql.first_page(job) -%}
   CASE
       WHEN r.page_text IS NULL AND r.page IS NULL
-        THEN {{ probe_sql.message('has an item with no page. If that means the first page, add -c "page=COALESCE({page}, {first})"{or_zero}',
-          page=job.pages.name, first=first, or_zero=', with 0 for 1 if pages start at 0' if job.pages.first is none else '') }}
+        THEN {{ probe_sql.message('has an item with no page. If that means the first page, add -c "page={page}"{or_zero}. If the page is elsewhere, name it with -c page=',
+          page=probe_sql.page_or(job, first), or_zero=', with 0 for 1 if pages start at 0' if job.pages.first is none else '') }}
       WHEN {{ probe_sql.unless(probe_sql.is_page(job)) }}
         THEN {{ probe_sql.message('has page "{r.page_text}", which is not a whole number from 0 to 1e9 (-c page=)') }}
   {%- if job.pages.of_requests %}
@@ -58,6 +58,11 @@
         THEN {{ probe_sql.message('has more items on page {r.page_text} than --page-size {size}', size=size) }}
   {%- endif %}
     END
+{%- endmacro %}
+
+{# The page as `-c page=` would take it, with this number where it is empty. #}
+{% macro page_or(job, number) -%}
+  {{ job.pages.name ~ ',' ~ number if job.pages.has_parts else 'COALESCE(' ~ job.pages.name ~ ', ' ~ number ~ ')' }}
 {%- endmacro %}
 
 {% macro beyond_page(job) -%}
@@ -90,6 +95,7 @@
   } if job.pages.size else {
     'top_page': ('MAX', 'CASE WHEN r.on_page = 1 THEN r.page_no END'),
     'page_top': ('MIN', 'r.on_page'),
+    'item_top': ('MIN', 'CASE WHEN r.item_id IS NOT NULL THEN r.on_page END'),
     'paged_items': ('SUM', probe_sql.flag('r.page_no IS NOT NULL')),
   }, low_page=('MIN', 'r.page_no'), high_page=('MAX', 'r.page_no'))) }}
 {% endmacro %}
@@ -145,6 +151,7 @@
       'votes_after_' ~ first: ('SUM', 'CASE WHEN ' ~ start ~ ' > ' ~ first ~ ' THEN ' ~ vote ~ ' END'),
     }) %}
   {% endfor %}
+  {% do totals.update(top_of_none=('MIN', 'CASE WHEN q.low_page IS NULL AND q.listed > 0 THEN q.item_top END')) if job.pages.first is none %}
   {{ return(totals) }}
 {% endmacro %}
 
@@ -160,9 +167,16 @@
           AND MIN(t.top_after_{{ first }}) {{ of_run }} <= COALESCE(MIN(t.top_of_{{ first }}) {{ of_run }}, 1)
           THEN {{ probe_sql.message('{cause} on each {page}, so the top of a later page would score as rank 1. Add --page-size N{first}, '
             ~ 'where N is the number of items on a full page. If these are not pages of results, or each is to be scored by itself, add -c page=',
-            cause='--renumber would start again' if job.options.renumber else 'positions start again' if job.lists.has_ranks else 'the order by score starts again', page='page' if job.pages.name == 'page' else 'page (' ~ job.pages.name ~ ')',
+            cause='--renumber would start again' if job.options.renumber else 'positions start again' if job.lists.has_ranks else 'the order by score starts again', page='page' if job.pages.name == 'page' or job.pages.has_parts else 'page (' ~ job.pages.name ~ ')',
             first='' if first else ' --first-page 0') }}
     {%- endfor %}
+    {%- if pages.first is none %}
+        WHEN {{ lowest }} = 1 AND MIN(t.top_after_1) {{ of_run }} IS NULL AND SUM(t.votes_after_0) {{ of_run }} > 0
+          AND MIN(t.top_of_1) {{ of_run }} <= MIN(t.top_of_none) {{ of_run }}
+          THEN {{ probe_sql.message('some lists have no page and some page 1, which may be the second, and both start at the top. If it is, add '
+            ~ '--page-size N --first-page 0 -c "page={page}", where N is the number of items on a full page. If it is the first, add --first-page 1.',
+            page=probe_sql.page_or(job, 0)) }}
+    {%- endif %}
   {%- else %}
     {%- set top = 'MIN(t.later_top) ' ~ of_run %}
     {%- if pages.first is none %}

@@ -56,7 +56,9 @@
   {{ probe_sql.spell('nullable', 'COALESCE(' ~ probe_sql.as_id(column) ~ ", '')" if column else probe_sql.constant('')) }}
 {%- endmacro %}
 
+{# Of several parts, the first that is one. #}
 {% macro as_number(column) -%}
+  {%- if 'parts' in column %}{{ return(probe_sql.first_of(column.parts, probe_sql.as_number)) }}{% endif -%}
   {%- set sql = probe_sql.as_given(column) -%}
   {%- if column.type in ('integer', 'number') -%}
     {{ probe_sql.double(sql) }}
@@ -65,6 +67,10 @@
   {%- else -%}
     {{ probe_sql.number_in(column) }}
   {%- endif -%}
+{%- endmacro %}
+
+{% macro first_of(parts, converted) -%}
+  COALESCE({% for part in parts %}{{ converted(part) }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 {# For a column that may have a type that cannot be cast to a number, such as a time or a boolean. #}

@@ -8,7 +8,7 @@
   {% set page = is_giver and table.columns.get('page') %}
   {{ return({
     'page': probe_sql.as_number(page) if page else probe_sql.double(probe_sql.first_page(job)),
-    'page_text': (probe_sql.as_id(page) if page else probe_sql.text('NULL')) if job.checks and job.pages.size,
+    'page_text': (probe_sql.text('NULL') if not page else probe_sql.first_of(page.parts, probe_sql.as_id) if 'parts' in page else probe_sql.as_id(page)) if job.checks and job.pages.size,
   }) }}
 {% endmacro %}
 
