@@ -322,6 +322,9 @@ def compare(
     per_query: bool | None = None,
     baseline: str | int | None = None,
     split: float | str | Sequence[float] | None = None,
+    sequential: bool | None = None,
+    planned_units: int | None = None,
+    effect: float | str | None = None,
     max_drop: float | None = None,
     dialect: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
     read: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
@@ -384,7 +387,10 @@ def compare(
         per_query: List the queries, the biggest losses first.
         baseline: The run to compare the others with. Default: the control, or the first.
         split: The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal.
-        max_drop: Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this.
+        sequential: Give intervals and p-values that hold however often you look, so that an experiment may stop at any look.
+        planned_units: The units, of a run and the baseline together, at which `sequential` is sharpest. Choose it before the first look. Default: 2000.
+        effect: Add the units, of a run and the baseline together, that are needed to find this difference, such as 0.01, or this lift, such as 2%.
+        max_drop: Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this; with `sequential`, if its whole interval is.
         dialect: The engine. Default: what `connection` implies, else duckdb.
         read: The dialect of your own SQL: a SQL file, your metrics, a SELECT, and -c, `where`, `drop_items` and `by`. It is transpiled for the engine. Default: the engine's, passed on as written.
         connection: A URL, a DuckDB file or a Snowflake connection's name; in Python, also an open connection. Default: PROBE_SQL_CONNECTION, else the driver's own.
@@ -795,6 +801,8 @@ def report(
     seed_column: str | None = None,
     baseline: str | int | None = None,
     split: float | str | Sequence[float] | None = None,
+    sequential: bool | None = None,
+    planned_units: int | None = None,
     window: int | None = None,
     min_points: int | None = None,
     sigma: float | None = None,
@@ -860,6 +868,8 @@ def report(
         seed_column: Give the mean and standard deviation over these training seeds.
         baseline: The run to compare the others with. Default: the control, or the first.
         split: The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal.
+        sequential: Give intervals and p-values that hold however often you look, so that an experiment may stop at any look.
+        planned_units: The units, of a run and the baseline together, at which `sequential` is sharpest. Choose it before the first look. Default: 2000.
         window: Compare each period with this many before it. Default: 1440.
         min_points: Periods with lists that a band needs. Default: 10.
         sigma: Half of the band's width, in normal deviations. Default: 3.

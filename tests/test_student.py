@@ -12,7 +12,8 @@ from tests import backends
 def in_sql(backend, cases):
     """The margin, p_value and p_holm of each effect, standard error and degrees of freedom."""
     with open_session({"dialect": backend.name, "connection": backend.connection}) as session:
-        macros, job = session.macros, {"steps": [], "summary": session.macros.no_summary()}
+        macros, job = session.macros, {"steps": [], "statistics": {"is_sequential": False}}
+        job["summary"] = macros.no_summary()
         rows = [
             [at, *(macros.double("NULL" if x is None else macros.number(x)) for x in case)]
             for at, case in enumerate(cases)

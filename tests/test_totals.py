@@ -257,7 +257,7 @@ def test_only_probe_adds_up_over_buckets_of_popularity(backend, folder):
     assert "several buckets" in repr(sliced)
     # With a metric missing, Holm's adjustment would not be that of the whole.
     compared = probe_sql.compare(**options, by="popularity")
-    assert {total[4:] for total in compared.totals} == {(None,) * 10}
+    assert {total[4:] for total in compared.totals} == {(None,) * 14}
 
 
 def test_a_total_that_would_be_refused_refuses_no_slice(cli):

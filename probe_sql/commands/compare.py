@@ -13,6 +13,7 @@ from probe_sql.options.settings import Settings, without
 from probe_sql.result import Result
 
 TESTED = ["low", "high", "p_value", "p_holm", "wins", "ties", "losses"]
+SIZES = ["lift", "lift_low", "lift_high", "smallest_effect", "units_needed"]
 UNLIKELY = 0.001
 Row = dict[str, Any]
 
@@ -31,7 +32,8 @@ def run_comparison(settings: Settings, session: Session) -> Result:
             raise InputError("--max-drop is for the runs' values, and not for --per-query.")
         return fetched.result(columns, [row for row in rows if row["diff"] is not None])
 
-    result = fetched.result(columns + TESTED, rows, "comparison")
+    sizes = SIZES if "effect" in settings else SIZES[:-1]
+    result = fetched.result(columns + TESTED + sizes, rows, "comparison")
     result.notes += split_notes(rows, settings.get("split"))
     if "max_drop" in settings:
         if "baseline" not in settings:

@@ -44,6 +44,7 @@ TEXTS = Kind(str | Sequence[str], "text", "NAME", repeats=True)
 NAME = Kind(str | int, "a name", "NAME")
 WHOLE = Kind(int, "a whole number", "N", lambda value: is_number(value) and value % 1 == 0)
 NUMBER = Kind(float, "a number", "NUMBER", is_number)
+AMOUNT = Kind(float | str, "a number or a percentage", "D|P%")
 NUMBERS = Kind(float | str | Sequence[float], "numbers", "LIST", repeats=True)
 SWITCH = Kind(bool, "true or false", "", of_type(bool))
 MOMENT = Kind(

@@ -5,6 +5,7 @@ After a change, `python -m scripts.generate` writes the copies that dbt and edit
 
 from probe_sql.options.dialects import DIALECTS
 from probe_sql.options.kinds import (
+    AMOUNT,
     COLUMNS,
     DURATION,
     FIELDS,
@@ -108,7 +109,10 @@ TOPICS = {
     "Comparing": [
         Option("baseline", NAME, COMPARING, "The run to compare the others with. Default: the control, or the first.", metavar="RUN", in_macros=True),
         Option("split", NUMBERS, COMPARING, "The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal."),
-        Option("max_drop", NUMBER, {"compare"}, "Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this.", minimum=0, metavar="D"),
+        Option("sequential", SWITCH, COMPARING, "Give intervals and p-values that hold however often you look, so that an experiment may stop at any look.", default=False, in_macros=True, in_history=False),
+        Option("planned_units", WHOLE, COMPARING, "The units, of a run and the baseline together, at which --sequential is sharpest. Choose it before the first look. Default: 2000.", minimum=100, maximum=LARGEST, needs="sequential", in_macros=True, in_history=False),
+        Option("effect", AMOUNT, {"compare"}, "Add the units, of a run and the baseline together, that are needed to find this difference, such as 0.01, or this lift, such as 2%.", in_macros=True, in_history=False),
+        Option("max_drop", NUMBER, {"compare"}, "Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this; with --sequential, if its whole interval is.", minimum=0, metavar="D"),
     ],
     "Monitoring": [
         Option("window", WHOLE, WATCHING, "Compare each period with this many before it.", default=1440, minimum=2, maximum=100_000, in_macros=True, in_history=False),

@@ -63,7 +63,8 @@ CASES = [
     Case("PROBE with no checks", {"ranks": "bare_ranks", "candidates": 2 * FAR, "per_query": True, "checks": False, "metrics": ["probe(alpha=0)", "probe(alpha=16)"]}),
     Case("candidates' scores and seeds", {"scores": "scores", "known": "known", "columns": {"time": "ts"}, "where": "score > 0.1 AND ts > 0", "last": 9, "seed_column": "seed", "ci": True, "metrics": ["mrr", "geometric_mean_rank"]}),
     Case("consistency", {**RANKS, "hide": [0.5], "repeats": 2, "metrics": "mrr"}, "consistency"),
-    Case("compare", {**TIMED_LOG, "every": "month", "candidates": 2 * FAR, "metrics": ["mrr", "probe"]}, "comparison"),
+    Case("compare", {**TIMED_LOG, "every": "month", "candidates": 2 * FAR, "effect": "5%", "metrics": ["mrr", "probe"]}, "comparison"),
+    Case("compare at every look", {"ranks": "experiment", "columns": {"run": "arm", "unit": "user_id"}, "sequential": True, "planned_units": 100, "effect": 0.1, "metrics": ["mrr", "geometric_mean_rank"]}, "comparison"),
     Case("monitor", {**TIMED_LOG, "by": "device", "every": "day", "min_points": 2, "metrics": "mrr"}, "monitor"),
     Case("stored history", statement=statements.stored_bands),
     # It counts what its second metric counts, and takes its misses from the first.

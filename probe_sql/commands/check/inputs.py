@@ -264,6 +264,12 @@ INPUTS = {
             for question, rank in zip(QUESTIONS, ranks, strict=True)
         ],
     ),
+    # The smaller arm has the smaller spread, and two users are in both.
+    "experiment": Input(
+        "arm VARCHAR, user_id BIGINT, rank BIGINT",
+        [("control", user, 2 + user % 2) for user in range(12)]
+        + [("new", user, 1 + user % 4) for user in range(10, 40)],
+    ),
     "bare_ranks": Input("rank BIGINT", [(1,), (3,), (FAR,)]),
     "scores": Input(
         f"seed BIGINT, {TRIPLE}, side VARCHAR, candidate VARCHAR, score DOUBLE, ts BIGINT",

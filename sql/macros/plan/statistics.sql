@@ -1,12 +1,16 @@
 {#
   has_moments   sums of products over the units are needed, for intervals or tests
   reads_unit    a column says what the units are
+  is_sequential   intervals and tests must hold at every look
+  wanted_effect   the difference for which to give the units needed
 #}
 {% macro plan_statistics(job) %}
   {% set options, compares = job.options, job.select == 'comparison' %}
   {% set has_moments = (compares or (options.ci and not options.seed_column)) and not options.per_query %}
   {% if compares and job.sources | length == 1 and not probe_sql.any_has(probe_sql.givers(job, 'run'), 'run') %}
     {{ probe_sql.refuse(probe_sql.only_one_run()) }}
+  {% elif options.planned_units and not options.sequential %}
+    {{ probe_sql.refuse('--planned-units does nothing without --sequential.') }}
   {% elif options.seed_column and options.parts %}
     {{ probe_sql.refuse('--parts does not apply with --seed-column: a mean over seeds is no ratio of sums.') }}
   {% elif options.ci and options.per_query and not options.seed_column %}
@@ -22,7 +26,12 @@
   {% for metric in job.over.catalogue + job.over.metrics if job.select == 'monitor' and job.slices %}
     {{ probe_sql.refuse(metric.name ~ ' is no sum over slices, so cannot be monitored with --by.') }}
   {% endfor %}
-  {{ return({'has_moments': has_moments, 'reads_unit': has_moments and probe_sql.any_has(of_unit, 'unit')}) }}
+  {{ return({
+    'has_moments': has_moments,
+    'reads_unit': has_moments and probe_sql.any_has(of_unit, 'unit'),
+    'is_sequential': has_moments and options.sequential,
+    'wanted_effect': probe_sql.wanted_effect(options) if has_moments else none,
+  }) }}
 {% endmacro %}
 
 {% macro only_one_run() %}There is only one run. Give another, or name the column that tells them apart with -c run=.{% endmacro %}

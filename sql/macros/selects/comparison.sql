@@ -34,7 +34,7 @@
 
 {# Each run against the baseline, for each slice and metric. #}
 {% macro select_comparison(job) %}
-  {% set has_moments = job.statistics.has_moments %}
+  {% set has_moments, is_sequential, wanted = job.statistics.has_moments, job.statistics.is_sequential, job.statistics.wanted_effect %}
   {% set moments = probe_sql.moment_columns(job) if has_moments else [] %}
   {% set of_slice = probe_sql.over('p', probe_sql.varying(job, probe_sql.compared_keys(job) + ['metric_no'])) %}
   {% set of_run = probe_sql.over('p', probe_sql.varying(job, job.key.result_run + ['metric_no'])) %}
@@ -50,6 +50,7 @@
     SUM(p.first_units) {{ of_run }} AS run_units,
     SUM(p.shared) {{ of_run }} AS run_shared,
     SUM(p.is_baseline * p.first_units) {{ of_metric }} AS baseline_units,
+    {{ probe_sql.units_in_both(job) }} AS units_in_both,
     {% endif %}
     {% if job.slices %}
     SUM(p.is_baseline) {{ of_metric }} - SUM(p.in_baseline) {{ of_run }} AS slices_lacked,
@@ -63,14 +64,14 @@
   {% endcall %}
   {% do probe_sql.stop_at_problem(job, 'compared') %}
 
-  {% call probe_sql.step(job, 'differences', "Their values, and the sum of the squared differences of the units' errors.") %}
+  {% call probe_sql.step(job, 'differences', "Their values; and the sums of the squares of each one's errors, and of their products.") %}
   SELECT
     p.*,
     {% if has_moments %}
     p.units + p.b_units - p.shared AS all_units,
-    {{ probe_sql.squared_errors() }}
-      + {{ probe_sql.squared_errors('b_') }}
-      - 2 * COALESCE((p.n_bn - p.b_mean * p.n_bd - p.mean * p.d_bn + p.mean * p.b_mean * p.d_bd) / NULLIF(p.denominator * p.b_denominator, 0), 0) AS squares,
+    {{ probe_sql.squared_errors() }} AS own_squares,
+    {{ probe_sql.squared_errors('b_') }} AS b_squares,
+    COALESCE((p.n_bn - p.b_mean * p.n_bd - p.mean * p.d_bn + p.mean * p.b_mean * p.d_bd) / NULLIF(p.denominator * p.b_denominator, 0), 0) AS products,
     {% endif %}
     {{ probe_sql.value_of(job.metrics, 'p.mean') }} AS run_value,
     {{ probe_sql.value_of(job.metrics, 'p.b_mean') }} AS b_value
@@ -79,8 +80,18 @@
   {% endcall %}
   {% call probe_sql.step(job, 'contrasts', 'The difference. Equal runs differ by the order in which their queries were added up.') %}
   SELECT p.*, {{ probe_sql.for_metrics(job.metrics, 'exponential', 'p.mean - p.b_mean', 'p.diff') }} AS effect
+    {%- if has_moments %},
+    p.own_squares + p.b_squares - 2 * p.products{{ ' + p.unseen' if is_sequential }} AS squares,
+    p.b_squares{{ ' + CASE WHEN p.b_units < p.units THEN p.unseen ELSE 0 END' if is_sequential }} AS base_squares
+    {%- endif %}
   FROM (
-    SELECT p.*, CASE WHEN p.problem IS NULL THEN
+    SELECT p.*,
+      {% if is_sequential %}
+      CASE WHEN {{ probe_sql.unseen_squares() }} > 0
+        THEN {{ probe_sql.unseen_squares() }} ELSE 0
+      END AS unseen,
+      {% endif %}
+      CASE WHEN p.problem IS NULL THEN
         CASE WHEN ABS(p.run_value - p.b_value) < 1e-13 * ABS(p.b_value) THEN 0 ELSE p.run_value - p.b_value END
       END AS diff
     FROM differences AS p
@@ -90,6 +101,8 @@
     {% set error %}CASE WHEN p.diff IS NOT NULL AND p.units >= 2 AND p.b_units >= 2 THEN {{ probe_sql.standard_error('p.all_units') }} END{% endset %}
     {% do probe_sql.interval_step(job, 'contrasts', error, 'p.all_units - 1') %}
     {% do probe_sql.t_test_steps(job) %}
+    {% do probe_sql.lift_step(job) %}
+    {% do probe_sql.needs_step(job, wanted) if wanted %}
   {% endif %}
 SELECT p.run_name AS run, p.baseline AS baseline, {{ probe_sql.select_keys(job) }}
     CASE WHEN p.problem IS NULL THEN p.run_value END AS value,
@@ -112,13 +125,43 @@ SELECT p.run_name AS run, p.baseline AS baseline, {{ probe_sql.select_keys(job) 
     {{ probe_sql.bigint('p.slices_lacked') }} AS slices_lacked,
   {% endif %}
     {{ probe_sql.select_counts(job, job.audit.counts) }}
+  {% if has_moments %}
+    p.lift AS lift,
+    p.lift_low AS lift_low,
+    p.lift_high AS lift_high,
+    {{ probe_sql.smallest_effect(job) }} AS smallest_effect,
+    {{ probe_sql.bigint('p.units_in_both') }} AS units_in_both,
+  {% endif %}
+  {% if wanted %}
+    CASE WHEN p.needed < {{ probe_sql.largest() }} THEN {{ probe_sql.bigint('FLOOR(p.needed) + 1') }} END AS units_needed,
+  {% endif %}
     {{ probe_sql.select_summary(job) }}
     {{ probe_sql.select_summary(job, 'b_') }}
     p.problem AS problem
-FROM {{ 'adjusted' if has_moments else 'contrasts' }} AS p
+FROM {{ 'needs' if wanted else 'lifts' if has_moments else 'contrasts' }} AS p
 ORDER BY {% if job.options.per_query %}(p.run_value - p.b_value) * {{ probe_sql.for_metrics(job.metrics, 'lower_is_better', -1, 1) }} NULLS LAST, {% endif %}
   {{- probe_sql.result_order(job, job.key.result) }}
 {% endmacro %}
+
+{#
+  The units that a run has in common with the baseline, in any slice, if the two are an experiment's arms. They are
+  not if most units gave both the same queries; against a truth that they share, if most of those in common did.
+#}
+{% macro units_in_both(job) -%}
+  {%- set no = (job.metrics | selectattr('over', 'in', ['hits', 'shown']) | list + job.over.predictions)[0].no -%}
+  {%- set of_run = probe_sql.over('p', probe_sql.varying(job, job.key.result_run)) -%}
+  {%- set sums = {} -%}
+  {%- for name in ['in_both', 'replayed', 'first_units'] -%}
+    {%- do sums.update({name: 'SUM(CASE WHEN p.metric_no = ' ~ no ~ ' THEN p.' ~ name ~ ' END) ' ~ of_run}) -%}
+  {%- endfor -%}
+  {%- set of_baseline = 'SUM(CASE WHEN p.metric_no = ' ~ no ~ ' THEN p.is_baseline * p.first_units END) ' ~ probe_sql.over('p', job.summary.total) -%}
+  CASE
+  {%- for units in ([sums.in_both] if job.options.relevance is not none or job.options.get('logged') is not none else [sums.first_units, of_baseline]) %}
+      WHEN 2 * {{ sums.replayed }} > {{ units }} THEN NULL
+  {%- endfor %}
+      ELSE {{ sums.in_both }}
+    END
+{%- endmacro %}
 
 {% macro comparison_evidence(job, of_slice) %}
     MIN(p.is_baseline) OVER () AS is_alone,

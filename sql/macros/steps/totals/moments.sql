@@ -12,8 +12,10 @@
     {% set gain %}{{ is_sampled }} AND (COALESCE({{ n }}, 0) / NULLIF({{ d }}, 0) - {{ bn }} / NULLIF({{ bd }}, 0)) * {{ unit.sign }}{% endset %}
     {% do products.update(n_bn=(n, bn), n_bd=(n, bd), d_bn=(d, bn), d_bd=(d, bd)) %}
     {# An arm's size counts the units that a metric leaves out, such as those that were shown nothing. #}
+    {% set is_first, mark = 'q.n > 0' ~ (' AND q.nth' ~ unit.suffix ~ ' = 1' if probe_sql.compared_keys(job) else ''), probe_sql.unit_mark(job, unit) %}
     {% do counts.update(
-      first_units='q.n > 0' ~ (' AND q.nth' ~ unit.suffix ~ ' = 1' if probe_sql.compared_keys(job) else ''),
+      first_units=is_first, in_both=is_first ~ ' AND q.baseline_mark IS NOT NULL',
+      replayed=(is_first ~ ' AND ' if mark == 'q.n' else '') ~ mark ~ ' = q.baseline_mark',
       shared=is_sampled ~ ' AND ' ~ bd ~ ' IS NOT NULL', wins=gain ~ ' > 1e-12', losses=gain ~ ' < -1e-12') %}
   {% endif %}
   {% set sums = {} %}
@@ -26,8 +28,16 @@
 
 {% macro moment_columns(job) %}
   {{ return(['units', 'nn', 'nd', 'dd']
-    + (['n_bn', 'n_bd', 'd_bn', 'd_bd', 'first_units', 'shared', 'wins', 'losses'] if job.select == 'comparison' else [])) }}
+    + (['n_bn', 'n_bd', 'd_bn', 'd_bd', 'first_units', 'in_both', 'replayed', 'shared', 'wins', 'losses'] if job.select == 'comparison' else [])) }}
 {% endmacro %}
+
+{# Whether `unit_totals` has each unit's `last_query`. #}
+{% macro marks_queries(job) %}
+  {{ return(job.select == 'comparison' and job.shape == 'rankings' and job.statistics.reads_unit and probe_sql.unit_columns(job) | length > 0) }}
+{% endmacro %}
+
+{# What is the same for a unit in two runs that answer the same queries. Ranks and PROBE keep no query, but only their number. #}
+{% macro unit_mark(job, unit) %}{{ return('q.last_query' if unit.suffix and probe_sql.marks_queries(job) else 'q.n') }}{% endmacro %}
 
 {# For each metric that is a sum over queries and needs moments: its parts in a row q of `unit_totals`. #}
 {% macro unit_columns(job) %}
@@ -44,6 +54,8 @@
   {% set slices = probe_sql.compared_keys(job) %}
   {% do probe_sql.supersede(job, name, 'unpaired_' ~ name) %}
   {% set paired %}
+    MAX(CASE WHEN q.is_baseline = 1 AND q.n > 0 THEN {{ probe_sql.unit_mark(job, units[0]) }} END)
+      {{ probe_sql.over('q', job.summary.total + ['unit'] + within) }} AS baseline_mark,
     {% for unit in units %}
       {% for part in ['numerator', 'denominator'] %}
     MAX(CASE WHEN q.is_baseline = 1 AND {{ unit.n }} > 0 THEN {{ probe_sql.double('COALESCE(' ~ unit[part] ~ ', 0)') }} END)

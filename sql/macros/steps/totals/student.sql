@@ -23,7 +23,7 @@
 {# The columns `low` and `high`, around `centre`. An exponential metric has its margin on the scale of the logarithm: around `value`, less `origin`. #}
 {% macro bounds(job, centre, value, origin=none) -%}
   {%- set less = ' - ' ~ origin if origin else '' -%}
-  {%- set margin = probe_sql.smaller('p.margin', 600) -%}
+  {%- set margin = probe_sql.smaller(600, 'p.margin') -%}
   {% for name, sign in [('low', '-'), ('high', '+')] %}
     {{ probe_sql.for_metrics(job.metrics, 'exponential', value ~ ' * EXP(0 ' ~ sign ~ ' ' ~ margin ~ ')' ~ less, centre ~ ' ' ~ sign ~ ' p.margin') }} AS {{ name }},
   {% endfor %}
@@ -31,32 +31,48 @@
 
 {# Adds the step `intervals`: the rows p of `source` with their `margin`, from the SQL of a standard error and of its degrees of freedom. #}
 {% macro interval_step(job, source, error, df) %}
-  {% call probe_sql.step(job, 'intervals', "Half of each 95% interval, by Student's t.") %}
-  SELECT p.*, p.std_error * {{ probe_sql.t_quantile('p.freedom') }} AS margin
+  {% call probe_sql.step(job, 'intervals', "Half of each 95% interval, by Student's t" ~ (', widened to hold at every look.' if job.statistics.is_sequential else '.')) %}
+  SELECT p.*, p.std_error * p.multiple AS margin
   FROM (
-    SELECT p.*,
-      {{ error }} AS std_error,
-      CASE WHEN {{ df }} >= 1 THEN {{ probe_sql.double(df) }} END AS freedom
-    FROM {{ source }} AS p
+    SELECT p.*, {{ probe_sql.sequential_quantile(job) if job.statistics.is_sequential else probe_sql.t_quantile('p.freedom') }} AS multiple
+    FROM (
+      SELECT p.*,
+        {{ error }} AS std_error,
+        CASE WHEN {{ df }} >= 1 THEN {{ probe_sql.double(df) }} END AS freedom
+      FROM {{ source }} AS p
+    ) AS p
   ) AS p
   {% endcall %}
 {% endmacro %}
 
-{#
-  Adds steps that test the `effect` of each row of `intervals`. The last, `adjusted`, has p_value and p_holm.
+{# Adds steps that test the `effect` of each row of `intervals`. The last, `adjusted`, has p_value and p_holm. #}
+{% macro t_test_steps(job) %}
+  {% do probe_sql.sequential_chances(job) if job.statistics.is_sequential else probe_sql.student_chances(job) %}
+  {# The totals are a family of their own, as they would be with no slices. #}
+  {% set family = probe_sql.partition_by('p', job.summary.total) %}
+  {% set in_order = (family ~ ' ORDER BY COALESCE(p.p_value, 2)') | trim %}
+  {% call probe_sql.step(job, 'adjusted', "Holm's correction for making all these comparisons.") %}
+  SELECT p.*, CASE WHEN p.p_value IS NOT NULL THEN
+      MAX({{ probe_sql.smaller('p.scaled', 1) }}) OVER ({{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)
+    END AS p_holm
+  FROM (SELECT p.*, p.p_value * (p.comparisons + 1 - RANK() OVER ({{ in_order }})) AS scaled FROM chances AS p) AS p
+  {% endcall %}
+{% endmacro %}
 
+{# How many tests Holm's correction is over. #}
+{% macro comparisons(job) %}COUNT(p.std_error) OVER ({{ probe_sql.partition_by('p', job.summary.total) }}) AS comparisons{% endmacro %}
+
+{#
   With t = √df / tan(angle), the two-sided p-value is the share of the area under sin^(df - 1), from 0 to π/2,
   that lies below the angle. Each area is taken from where the curve is e^-26 of its height at the end.
 #}
-{% macro t_test_steps(job) %}
-  {# The totals are a family of their own, as they would be with no slices. #}
-  {% set family = probe_sql.partition_by('p', job.summary.total) %}
+{% macro student_chances(job) %}
   {% set right_angle = probe_sql.number(1.5707963267948966) %}
   {% call probe_sql.step(job, 'angles', 'Each t statistic as an angle, and the spans of angles that hold all but a trace of two areas.') %}
   SELECT p.*,
     p.angle - ASIN(SIN(p.angle) * EXP(-26 / p.freedom)) AS tail_span,
     ACOS(EXP(-26 / p.freedom)) AS whole_span,
-    COUNT(p.angle) OVER ({{ family }}) AS comparisons
+    {{ probe_sql.comparisons(job) }}
   FROM (
     SELECT p.*, CASE
         WHEN p.std_error IS NULL THEN NULL
@@ -73,13 +89,6 @@
       WHEN p.angle IS NOT NULL THEN LEAST(1, {{ probe_sql.sine_area('p.angle', 'p.tail_span') }} / {{ probe_sql.sine_area(right_angle, 'p.whole_span') }})
     END AS p_value
   FROM angles AS p
-  {% endcall %}
-  {% set in_order = (family ~ ' ORDER BY COALESCE(p.p_value, 2)') | trim %}
-  {% call probe_sql.step(job, 'adjusted', "Holm's correction for making all these comparisons.") %}
-  SELECT p.*, CASE WHEN p.p_value IS NOT NULL THEN
-      MAX({{ probe_sql.smaller('p.scaled', 1) }}) OVER ({{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)
-    END AS p_holm
-  FROM (SELECT p.*, p.p_value * (p.comparisons + 1 - RANK() OVER ({{ in_order }})) AS scaled FROM chances AS p) AS p
   {% endcall %}
 {% endmacro %}
 

@@ -47,11 +47,14 @@
 {% macro unit_totals(job) %}
   {% set unit = probe_sql.those({'unit': probe_sql.unit_columns(job)}) %}
   {% call probe_sql.step(job, 'unit_totals', 'The sums of each ' ~ ('unit that was sampled.' if unit else 'slice.')) %}
-  SELECT {{ probe_sql.carry('q', job.key.group + unit) }}{{ probe_sql.part_sums(job) }}{{ probe_sql.gathered_evidence(job) }}
+  SELECT {{ probe_sql.carry('q', job.key.group + unit) }}{{ probe_sql.part_sums(job) }}
+    {%- if probe_sql.marks_queries(job) %},
+    MAX(CASE WHEN q.counted > 0 THEN q.query_id END) AS last_query
+    {%- endif %}{{ probe_sql.gathered_evidence(job) }}
   FROM queries AS q
   GROUP BY {{ probe_sql.columns_of('q', job.key.group + unit) }}
   {% endcall %}
-  {% set others = {} %}
+  {% set others = {'last_query': 'MAX'} if probe_sql.marks_queries(job) else {} %}
   {% for name, (aggregate, sql, again) in probe_sql.gathered(job).items() if name != 'bad_lists' %}{% do others.update({name: again}) %}{% endfor %}
   {% set spans_slices = unit and (job.statistics.reads_unit or job.key.buckets or job.shape != 'rankings') %}
   {% do probe_sql.with_total(job, 'unit_totals', unit, probe_sql.sum_names(job) + ['bad_lists'], others, merges=spans_slices) %}
