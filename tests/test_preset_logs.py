@@ -1,6 +1,5 @@
 """What real sites log that the plainest export lacks, and the other ways to give a preset its events."""
 
-
 import duckdb
 import pandas as pd
 import pyarrow as pa
