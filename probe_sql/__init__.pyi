@@ -64,6 +64,8 @@ def evaluate(
     ci: bool | None = None,
     seed_column: str | None = None,
     step: str | None = None,
+    floor: Mapping[str, float] | str | Sequence[str] | None = None,
+    ceiling: Mapping[str, float] | str | Sequence[str] | None = None,
     dialect: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
     read: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
     connection: Any = None,
@@ -129,6 +131,8 @@ def evaluate(
         ci: Add standard errors and 95% intervals.
         seed_column: Give the mean and standard deviation over these training seeds.
         step: Give the rows of one step of the statement, such as hits.
+        floor: Raise an alarm, and exit with 1, if this metric is below this value, or empty, in any row. There may be several.
+        ceiling: The same for a metric where lower is better, such as zero_results=0.05.
         dialect: The engine. Default: what `connection` implies, else duckdb.
         read: The dialect of your own SQL: a SQL file, your metrics, a SELECT, and -c, `where`, `drop_items` and `by`. It is transpiled for the engine. Default: the engine's, passed on as written.
         connection: A URL, a DuckDB file or a Snowflake connection's name; in Python, also an open connection. Default: PROBE_SQL_CONNECTION, else the driver's own.

@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from probe_sql.commands.fetching import fetch_job, for_readers
+from probe_sql.commands.gates import alarms, gates_of, with_gated_metrics
 from probe_sql.compiler.planning import Plan, plan, statement_of
 from probe_sql.compiler.session import Session, open_session
 from probe_sql.errors import EngineError, InputError
@@ -17,20 +18,29 @@ LAST_COLUMNS = {"max_bad": "skipped", "seed_column": "seeds", "parts": "denomina
 
 def run(template: SqlFile, settings: Settings) -> Result:
     with open_session(settings) as session:
-        if template is None and not settings.get("dry_run") and "step" not in settings:
-            return run_job(settings, session)
-        sql, notes, stopping = statement(template, without(settings, "for_people"), session)
-        if settings.get("dry_run"):
-            return Result(["bytes_billed"], [(session.engine.bytes_billed(sql),)], sql, notes)
-        try:
-            return run_sql(sql, notes, session)
-        except (InputError, EngineError) as error:
-            if not stopping or session.macros.stop_message() not in str(error):
-                raise
-        # Alone, a job is refused with its reason, or turns out to be only a poor run.
-        for stopped, planned in stopping.items():
-            sql = sql.replace(stopped, fetch_job(planned, session, names_periods=False).sql)
+        gates = gates_of(settings, session)
+        if template is None:
+            settings = with_gated_metrics(settings, gates, session)
+        result = computed(template, settings, session)
+    result.alarms += alarms(gates, result)
+    return result
+
+
+def computed(template: SqlFile, settings: Settings, session: Session) -> Result:
+    if template is None and not settings.get("dry_run") and "step" not in settings:
+        return run_job(settings, session)
+    sql, notes, stopping = statement(template, without(settings, "for_people"), session)
+    if settings.get("dry_run"):
+        return Result(["bytes_billed"], [(session.engine.bytes_billed(sql),)], sql, notes)
+    try:
         return run_sql(sql, notes, session)
+    except (InputError, EngineError) as error:
+        if not stopping or session.macros.stop_message() not in str(error):
+            raise
+    # Alone, a job is refused with its reason, or turns out to be only a poor run.
+    for stopped, planned in stopping.items():
+        sql = sql.replace(stopped, fetch_job(planned, session, names_periods=False).sql)
+    return run_sql(sql, notes, session)
 
 
 def compile(template: SqlFile, settings: Settings) -> str:

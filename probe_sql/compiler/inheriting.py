@@ -11,6 +11,7 @@ from probe_sql.errors import InputError
 from probe_sql.options import config_file
 from probe_sql.options.settings import (
     FOR_SQL_FILES,
+    GATES,
     OF_THE_COMMAND,
     Settings,
     only,
@@ -28,7 +29,7 @@ IN_A_FILE = "\nIn a SQL file, -c ROLE=COLUMN is also the macro's columns={'ROLE'
 class Inheritance:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.asked = without(settings, *FOR_SQL_FILES)
+        self.asked = without(settings, *FOR_SQL_FILES, *GATES)
         self.columns: dict[str, Any] = dict(settings.get("columns", {}))
         in_config = config_file.load(Path(settings["config"])) if "config" in settings else {}
         # A team's file may describe another table than the one that this SQL reads.

@@ -1,5 +1,6 @@
 """The kinds of value that an option takes, and how each is recognised."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -39,6 +40,10 @@ def is_zone(value: Any) -> bool:
     return False
 
 
+def are_bounds(given: Any) -> bool:
+    return all(name and is_number(bound) and math.isfinite(bound) for name, bound in bounds(given))
+
+
 TEXT = Kind(str, "text", "NAME", of_type(str))
 TEXTS = Kind(str | Sequence[str], "text", "NAME", repeats=True)
 NAME = Kind(str | int, "a name", "NAME")
@@ -74,6 +79,13 @@ FIELDS = Kind(
 VARIABLES = Kind(
     Mapping[str, Any], "a mapping of names to values", "NAME=VALUE", of_type(Mapping), repeats=True
 )
+BOUNDS = Kind(
+    Mapping[str, float] | str | Sequence[str],
+    "a metric and a number, such as mrr@10=0.4",
+    "METRIC=VALUE",
+    are_bounds,
+    repeats=True,
+)
 # Their flags are written NAME=VALUE.
 MAPPINGS = COLUMNS, FIELDS, VARIABLES
 
@@ -89,6 +101,15 @@ def values(given: Any) -> list[Any]:
     """A comma-separated text or a sequence, as numbers and booleans where they are such."""
     several = given.tolist() if hasattr(given, "tolist") else given
     return [scalar(word) for item in listed(several) for word in str(item).split(",")]
+
+
+def bounds(given: Any) -> list[tuple[str, Any]]:
+    """Each metric's name and its number. The name may hold = too, as ndcg(gain=exp) does."""
+    texts = (
+        map("{0[0]}={0[1]}".format, given.items()) if isinstance(given, Mapping) else listed(given)
+    )
+    split = (str(text).rpartition("=") for text in texts)
+    return [(name.strip(), scalar(number)) for name, _, number in split]
 
 
 def scalar(word: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 from probe_sql.errors import InputError, shortened, suggestion
 from probe_sql.options import config_file
-from probe_sql.options.kinds import MAPPINGS
+from probe_sql.options.kinds import BOUNDS, MAPPINGS, bounds
 from probe_sql.options.option import Option
 from probe_sql.options.table import OPTIONS, names_under, options_of
 
@@ -14,6 +14,7 @@ Settings = Mapping[str, Any]
 # The file's `output` is where results go, and must not be overwritten with SQL, a page or a list.
 OF_OTHER_OUTPUT = {"compile", "report", "metrics", "check"}
 OF_THE_COMMAND = names_under("Engine", "Command") | {"macros", "watch", "split", "max_drop"}
+GATES = ("floor", "ceiling")
 # What a SQL file gets from probe.toml. The other keys would change the question that it asks.
 FOR_SQL_FILES = OF_THE_COMMAND | names_under("Text files") | {"columns", "checks"}
 
@@ -66,7 +67,8 @@ def checked(
         option = known[name]
         value = value.lower() if option.choices and isinstance(value, str) else value
         if wording := unmet(option, value):
-            raise InputError(f'{where}{option.flag} is {wording}, not "{shortened(str(value))}".')
+            shown = " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+            raise InputError(f'{where}{option.flag} is {wording}, not "{shortened(shown)}".')
         settings[name] = value
     return settings
 
@@ -93,7 +95,8 @@ def is_unset(value: Any) -> bool:
 
 
 def over(asked: Settings, from_file: Settings) -> dict[str, Any]:
-    displaced = [other for name in asked for other in OPTIONS[name].displaces.split()]
+    given = (name for name in asked if asked[name] is not False)
+    displaced = [other for name in given for other in OPTIONS[name].displaces.split()]
     kept = without(from_file, *displaced)
     if "columns" in kept:
         gone = set(displaced) - asked.keys()
@@ -102,6 +105,10 @@ def over(asked: Settings, from_file: Settings) -> dict[str, Any]:
     for name in kept.keys() & asked.keys():
         if OPTIONS[name].kind in MAPPINGS:
             settings[name] = {**kept[name], **asked[name]}
+        elif OPTIONS[name].kind is BOUNDS:
+            given_now = bounds(asked[name])
+            others = [pair for pair in bounds(from_file[name]) if pair[0] not in dict(given_now)]
+            settings[name] = [f"{metric}={bound}" for metric, bound in others + given_now]
     return settings
 
 

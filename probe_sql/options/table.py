@@ -6,6 +6,7 @@ After a change, `python -m scripts.generate` writes the copies that dbt and edit
 from probe_sql.options.dialects import DIALECTS
 from probe_sql.options.kinds import (
     AMOUNT,
+    BOUNDS,
     COLUMNS,
     DURATION,
     FIELDS,
@@ -102,9 +103,13 @@ TOPICS = {
         Option("parts", SWITCH, RUN, "Add each value's numerator and denominator.", default=False, in_macros=True),
         Option("ci", SWITCH, RUN | {"report"}, "Add standard errors and 95% intervals.", default=False, help_in={"report": "95% intervals. A report always has them."}, in_macros=True),
         Option("seed_column", TEXT, RUN | {"report"}, "Give the mean and standard deviation over these training seeds.", metavar="COLUMN", in_macros=True),
-        Option("step", TEXT, RUN, "Give the rows of one step of the statement, such as hits.", in_macros=True),
+        Option("step", TEXT, RUN, "Give the rows of one step of the statement, such as hits.", in_macros=True, displaces="floor ceiling"),
         Option("checks", SWITCH, {"compile"}, "Check the input. Without the checks, the SQL is the calculation alone.", default=True, in_macros=True),
         Option("top", WHOLE, {"gaps"}, "How many queries of each kind, for each run.", default=20, minimum=1, maximum=10**6, in_macros=True),
+    ],
+    "Gates": [
+        Option("floor", BOUNDS, {"evaluate"}, "Raise an alarm, and exit with 1, if this metric is below this value, or empty, in any row. There may be several."),
+        Option("ceiling", BOUNDS, {"evaluate"}, "The same for a metric where lower is better, such as zero_results=0.05."),
     ],
     "Comparing": [
         Option("baseline", NAME, COMPARING, "The run to compare the others with. Default: the control, or the first.", metavar="RUN", in_macros=True),
@@ -134,7 +139,7 @@ TOPICS = {
         Option("memory_limit", TEXT, JOBS, "DuckDB's memory, such as 2GB. Past it, work spills to a temporary folder.", metavar="SIZE", in_history=False),
         Option("threads", WHOLE, JOBS, "DuckDB's threads. Default: one for each core.", minimum=1, maximum=1024, in_history=False),
         Option("schema", TEXT, {"install"}, "Where the functions go. Default: the connection's own."),
-        Option("dry_run", SWITCH, {"evaluate", "install"}, "On BigQuery: give the bytes that it would bill, and compute nothing.", default=False, help_in={"install": "Give the DDL, and change nothing."}),
+        Option("dry_run", SWITCH, {"evaluate", "install"}, "On BigQuery: give the bytes that it would bill, and compute nothing.", default=False, help_in={"install": "Give the DDL, and change nothing."}, displaces="floor ceiling"),
     ],
     "Command": [
         Option("vars", VARIABLES, RUN, "A variable of the SQL file. There may be several.", flags=("--var",)),
