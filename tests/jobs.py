@@ -17,7 +17,7 @@ JOBS = [
     if case.options and not case.needs
 ]
 COMPUTED = {"json_id": "JSON", "json_ids": "JSON", "results": "ARRAY<STRUCT<item_id>>"}
-COMPUTED |= {"about": "JSON", "params": "ARRAY<STRUCT<key value>>"}
+COMPUTED |= {"about": "JSON", "params": "ARRAY<STRUCT<key STRING, value STRUCT<word STRING>>>"}
 
 
 class Absent(Engine):

@@ -39,6 +39,7 @@ class Log:
                 for request in self.requests
                 if request["user_id"] == event["user_id"]
                 and event["item_id"] in self.lists.get(request["request_id"], [])
+                and event.get("surface") in (None, request.get("surface"))
                 and 0 <= event["ts"] - request["ts"] <= window
             ]
             if request := event.get("request_id") or (lists and max(lists)[1]):
@@ -68,7 +69,7 @@ class Log:
         return {group: fmean(values) for group, values in groups.items()}
 
 
-def random_log(seed, text_ids=False, some_name_their_request=False):
+def random_log(seed, text_ids=False, some_name_their_request=False, surfaces=False):
     """Few users, items and moments, so that lists often tie and events fall on the window's edge."""
     rng = random.Random(seed)
 
@@ -102,6 +103,8 @@ def random_log(seed, text_ids=False, some_name_their_request=False):
     for event in events if some_name_their_request else ():
         earlier = [request["request_id"] for request in requests if request["ts"] <= event["ts"]]
         event["request_id"] = rng.choice([None, None, rng.choice(earlier or [None])])
+    for row in requests + events if surfaces else ():
+        row["surface"] = rng.choice(["search", "related", None])
     return Log(requests, {request: shown for request, shown in lists.items() if shown}, events)
 
 

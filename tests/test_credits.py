@@ -88,6 +88,38 @@ def with_their_requests(log):
     )
 
 
+def test_an_event_that_names_a_kind_of_list_goes_to_no_other(run):
+    log = random_log(9, text_ids=True, surfaces=True)
+    outcome = run(RAW + "--within 1d -m gain --per-query -c list=surface", **log.tables)
+    assert outcome.by("query") == approx(log.means(DAY, OF_REQUEST, metric="gain"))
+    grades, lost = log.credited(DAY)
+    assert f"within the window: {len(lost)}\n" in outcome.err
+    repeated = len(log.events) - len(lost) - sum(map(len, grades.values()))
+    assert f"keeps its highest grade: {repeated}\n" in outcome.err
+
+
+@QUICK
+@pytest.mark.parametrize("seed", [10, 11, 12])
+def test_so_it_is_where_the_rankings_have_the_kind(run, seed):
+    log = random_log(seed, text_ids=True, some_name_their_request=seed == 12, surfaces=True)
+    tables = log.tables | {"shown": with_their_requests(log)}
+    job = "--rankings {shown} --clicks {events} --within 2d -m gain --per-query -c list=surface"
+    assert run(job, **tables).by("query") == approx(
+        log.means(
+            2 * DAY, lambda r: str(OF_REQUEST(r)), lambda r: OF_REQUEST(r) in log.lists, "gain"
+        )
+    )
+
+
+def test_the_kind_must_be_on_both_sides(cli):
+    files = {
+        "shown.csv": "request_id,user_id,item_id,rank,ts\nr1,u1,a,1,1772360000\n",
+        "events.csv": "user_id,item_id,ts,surface\nu1,a,1772360001,search\n",
+    }
+    job = "run --rankings shown.csv --clicks events.csv --within 1h -c list=surface"
+    assert cli(job, files).refuses("shown.csv: no list column", "-c list=")
+
+
 def test_a_purchase_counts_in_its_lists_period_also_after_until(run):
     log = random_log(5)
     tables = log.tables | {"shown": with_their_requests(log)}

@@ -1,5 +1,7 @@
 """What real sites log that the plainest export lacks, and the other ways to give a preset its events."""
 
+import shlex
+
 import duckdb
 import pandas as pd
 import pyarrow as pa
@@ -8,7 +10,7 @@ import pytest
 import probe_sql
 from fixtures import vendors
 from fixtures.vendors import START, Act, View, bulk, lines
-from tests import exports
+from tests import backends, exports
 from tests.exports import flat, mrr
 from tests.test_presets import ACTS, DAY, MRR, VIEWS, WINDOWS, every_preset, export, on
 
@@ -112,7 +114,8 @@ def test_ubis_hit_lists_where_no_impression_is_logged(cli):
     files = events(acts) | {"queries.jsonl": lines(queries)}
     files["both.ndjson"] = bulk(ubi_queries=queries, ubi_events=acts)
     advice = "--preset ubi-hits --rankings queries.jsonl --clicks events.jsonl"
-    assert cli(f"run {advice} {MRR}", files).gives(mrr(*DAY) * 12 / 13, n=13)
+    assert cli(f"{UBI} --requests queries.jsonl", files).refuses(advice)
+    assert cli(f"run {advice} {MRR}").gives(mrr(*DAY) * 12 / 13, n=13)
     assert cli(f"run --preset ubi-hits --rankings both.ndjson {MRR}").gives(mrr(*DAY) * 12 / 13)
 
 
@@ -158,3 +161,137 @@ def test_a_parameter_as_ga4_spells_it(cli):
 )
 def test_a_field_that_is_not_there(cli, flags, words):
     assert cli(f"{GA4} {flags}", events(export("ga4"))).refuses(words)
+
+
+@pytest.mark.parametrize("preset", ["ga4", "snowplow"])
+@pytest.mark.parametrize("wait", [0, 1])
+def test_a_click_that_names_its_list_goes_to_no_carousel(cli, preset, wait):
+    views = [
+        View("v1", "u", START, "first", list("abc")),
+        View("v2", "u", START + wait, "related", list("xyza")),
+    ]
+    records = export(preset, views, [Act("click", "u", START + 9, "a", "v1")])
+    job = f"run --rankings events.jsonl --preset {preset} {MRR}"
+    assert cli(job, events(records)).gives(1 / 4 / 2)
+    if preset == "ga4":
+        records[-1]["items"][0]["item_list_name"] = "first"
+    else:
+        records[-1][vendors.ACTION]["name"] = "first"
+    assert cli(job, events(records)).gives(1 / 2)
+    assert cli(f"{job} -c list=").gives(1 / 4 / 2)
+
+
+def test_snowplows_lists_need_no_name(cli):
+    records = [
+        one | {vendors.ACTION: {"type": one[vendors.ACTION]["type"]}} for one in export("snowplow")
+    ]
+    outcome = cli(f"run --rankings events.jsonl --preset snowplow {MRR}", events(records))
+    assert outcome.gives(mrr(*DAY, window=1800))
+
+
+@pytest.mark.parametrize(
+    ("preset", "none"), [("ga4", "(not set)"), ("snowplow", None), ("ubi", None)]
+)
+def test_events_with_no_item_are_counted(cli, preset, none):
+    job, itemless = (
+        f"run --rankings events.jsonl --preset {preset} {MRR}",
+        [Act("click", "u0", START, none, "v0")],
+    )
+    outcome = cli(job, events(export(preset, VIEWS, ACTS + itemless * 2)))
+    assert outcome.gives(mrr(*DAY, window=WINDOWS[preset]))
+    assert "events with no item, left out: 2\n" in outcome.err
+    assert cli(job, events(export(preset, VIEWS, itemless))).refuses("no event has an item")
+
+
+@pytest.mark.parametrize(
+    ("backend", "preset"),
+    on(("files postgres", "ga4"), ("files clickhouse", "snowplow")),
+    indirect=["backend"],
+)
+def test_what_has_no_user_is_counted_and_credits_nothing(run, preset):
+    job = f"--rankings {{events}} --preset {preset} -m mrr"
+    unknown = export(
+        preset,
+        [View("x", None, START, "search", list("ab"))],
+        [Act("click", None, START + 1, "a", "x")],
+    )
+    outcome = run(job, events=flat(export(preset, *PAGES) + unknown))
+    assert outcome.gives(1 / 2, n=2)
+    assert "items shown to no unit, left out with their lists: 2\n" in outcome.err
+    assert "within the window: 1\n" in outcome.err
+    assert run(job, events=flat(unknown)).refuses("no list has a unit")
+
+
+LONG = [View("v", "u", START, "search", list("abcdefghijkl"))], [Act("click", "u", START, "c", "v")]
+
+
+@pytest.mark.parametrize(
+    ("condition", "keeps_third"),
+    [
+        ("{} <= 3", True),
+        ("{} < 3", False),
+        ("{} <= '10'", True),
+        ("'10' >= {}", True),
+        ("{} > '10'", False),
+        ("{} BETWEEN '2' AND '10'", True),
+        ("({0} < 2 OR {0} >= '10')", False),
+        ("{} IN (1, 3)", True),
+        ("{} + 1 = 4", True),
+        ("{} <> '(not set)'", True),
+        ("LENGTH({}) < 2", True),
+    ],
+)
+def test_a_position_that_is_text_is_compared_as_a_number(cli, condition, keeps_third):
+    sql = shlex.quote(condition.format("items.item_list_index"))
+    assert cli(f"{GA4} --where {sql}", events(export("ga4", *LONG))).gives(keeps_third / 3)
+    assert cli(f"{GA4} --drop-items {sql}").gives((not keeps_third) / 3)
+
+
+@backends.QUICK
+def test_so_it_is_in_a_column_and_in_json_text(run):
+    log = [["query_id", "rank", "item_id", "clicked"], ["q", "3", "a", 1], ["q", "11", "b", 1]]
+    assert run("--rankings {log} -m recall -m mrr --where \"rank <= '10'\"", log=log).gives(
+        1 / 2, 1 / 3
+    )
+    job = (
+        "--rankings {events} --preset ubi -m mrr --where 'event_attributes.position.ordinal <= 10'"
+    )
+    assert run(job, events=flat(export("ubi", *LONG))).gives(1 / 3)
+
+
+def advised(refusal):
+    return refusal.err.partition("To leave them out, add ")[2].strip()
+
+
+def test_impressions_with_no_request_id_are_counted_and_can_be_left_out(cli):
+    strays = [View(id, "u0", START, "home", ["z"]) for id in (None, "")]
+    files = events(export("ubi", VIEWS + strays, ACTS)) | {
+        "q.jsonl": lines(vendors.ubi_queries(VIEWS))
+    }
+    refusal = cli(UBI, files)
+    assert refusal.refuses(': 2, such as one of item "z"')
+    assert cli(f"{UBI} {advised(refusal)}").gives(mrr(*DAY), n=12)
+    job = f"{UBI} --requests q.jsonl"
+    assert cli(f"{job} {advised(cli(job))}").gives(mrr(*DAY), n=12)
+
+
+def test_a_click_on_such_a_list_goes_to_no_other(cli):
+    views = [
+        View("v1", "u", START, "search", list("ab")),
+        View("v2", "u", START + 5, "home", list("a")),
+    ]
+    records = export(
+        "ga4", views, [Act("click", "u", START + 1, "b", ""), Act("click", "u", START + 9, "a", "")]
+    )
+    records[0]["event_params"].append({"key": "search_id", "value": {"string_value": "s1"}})
+    job = f"{GA4} -c query=event_params.search_id.string_value"
+    assert cli(f"{job} {advised(cli(job, events(records)))}").gives(1 / 2, n=1)
+
+
+@pytest.mark.parametrize("preset", ["ga4", "snowplow"])
+def test_requests_that_are_not_the_lists_are_blamed_and_not_the_events(cli, preset):
+    job = f"run --rankings events.jsonl --preset {preset} {MRR}"
+    files = events(export(preset, *vendors.day(pages=30)))
+    assert cli(f"{job} --requests events.jsonl", files).refuses("--requests", "-c requests.rows=")
+    files = {"q.csv": f"request_id,user_id,ts\nr1,u0,{START}\n"}
+    assert cli(f"{job} --requests q.csv", files).refuses("60 lists have no request")

@@ -233,7 +233,9 @@ def test_ga4_as_bigquery_writes_json_with_users_who_did_not_consent(cli):
     flags = "--rankings events.jsonl --preset ga4"
     outcome = cli(f"run {flags} --every day {MRR}", {"events.jsonl": lines(records)})
     assert outcome.gives(mrr(*DAY, window=1800), n=12)
-    assert "user_pseudo_id IS NOT NULL" in outcome.err
+    assert "items shown to no unit, left out with their lists: 36\n" in outcome.err
+    lost = 24 - len(list(exports.credited(*DAY, "click", 1800)))
+    assert f"events that found no list within the window: {lost}\n" in outcome.err
     assert "term related" in cli(f"gaps {flags}").out
 
 

@@ -18,6 +18,8 @@ OF_NO_RUN = {
     "lists_unrequested": "lists with no request, left out: {:,}",
     "requests_left_out": "requests with no list, left out: {:,}",
     "uncredited": "events that found no list within the window: {:,}",
+    "itemless_events": "events with no item, left out: {:,}",
+    "shown_to_no_unit": "items shown to no unit, left out with their lists: {:,}",
     "repeated_events": "events that repeat an item of a list, which keeps its highest grade: {:,}",
 }
 MAX_PROBE_NOTES = 6

@@ -24,6 +24,7 @@ NAMES = {
     "unit": "user_id user",
     "weight": "",
     "rows": "",
+    "list": "",
 }
 # The last word of a column's name. Labels and events are such whenever they take a few values;
 # an outcome is one when it is also 0 somewhere.
@@ -63,6 +64,9 @@ ROLES = {
 # In a stream of events, the condition that says which of its rows are this source's.
 for option in ROLES.keys() & {"rankings", "relevance", "clicks", "requests"}:
     ROLES[option].append("rows")
+# With --within, the kind of list: an event that names one goes to no other.
+for option in ("rankings", "clicks", "requests"):
+    ROLES[option].append("list")
 REQUIRED = {
     "rankings": ["query", "item"],
     "relevance": ["query", "item"],

@@ -77,6 +77,7 @@
     'time': not given | select('in', ['since', 'within'] if option == 'clicks' else ['since', 'until', 'last', 'every', 'within']) | list,
     'seed': not given | select('in', ['scores', 'hide', 'seed_column']) | list,
     'unit': 'within' not in given and (option == 'clicks' or 'ci' not in given and select != 'comparison'),
+    'list': 'within' not in given,
     'text': select != 'gaps',
   })) }}
 {% endmacro %}

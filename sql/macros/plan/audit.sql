@@ -51,6 +51,8 @@
       'lists_unrequested': has_requests,
       'uncredited': is_list and job.credits,
       'repeated_events': is_list and job.credits and 'grade' in job.truth.columns,
+      'shown_to_no_unit': is_list and job.credits and job.credits.needs_unit,
+      'itemless_events': has_truth and probe_sql.may_lack_items(job),
       'unrated': has_truth and 'grade' in job.truth.columns,
       'nothing_hit': nothing_hit,
     }),

@@ -12,12 +12,13 @@
   {% set sources, of_queries, of_requests, of_truth, only_of_truth = [], [], [], [], [] %}
   {% for table in job.sources %}
     {% set where = table.where or job.filters.where %}
-    {% set found = {'requests': [], 'of_items': [], 'dropped': table.get('drop_items') or job.options.drop_items} %}
+    {% set dropped = table.get('drop_items') or job.options.drop_items %}
+    {% set found = {'requests': [], 'of_items': [], 'dropped': dropped and probe_sql.with_numbers(dropped, table)} %}
     {% for sql in (probe_sql.conjuncts(where) if where else []) %}
       {% do probe_sql.check_not_on_grade(job, sql, table) %}
       {% do probe_sql.check_not_on_clicks(job, sql, table) %}
       {% if probe_sql.is_about_items(sql, table) %}
-        {% do found.of_items.append(sql) %}
+        {% do found.of_items.append(probe_sql.with_numbers(sql, table)) %}
       {% elif job.requests and not probe_sql.names_lacked(sql, job.requests) %}
         {% do of_requests.append(probe_sql.with_paths_of(sql, job.requests)) %}
       {% elif job.requests and probe_sql.fits_truth(job, sql, table) %}

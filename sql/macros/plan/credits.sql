@@ -11,7 +11,9 @@
 
 {#
   What --within needs:
-    from_requests    of `unit_id` and `seconds`, those that a list gets from its request
+    columns          what lists and events are matched by: `unit_id`, `seconds`, and `list_kind` if events name the kind of their list
+    from_requests    of these, those that a list gets from its request
+    needs_unit       a stream's lists that have no unit could take no event, so are left out
     is_integer       the units are joined as integers
     has_dates        some time may have no time of day
     has_queries      some events may name their query, and need no crediting
@@ -21,8 +23,12 @@
   {% set of_unit, of_time = probe_sql.givers(job, 'unit'), probe_sql.givers(job, 'time') %}
   {% do probe_sql.require(of_unit + [events], ['unit'], ' to say whose it is, which --within needs') %}
   {% do probe_sql.require(of_time + [events], ['time'], ', which --within needs') %}
+  {% set has_kinds, of_kind = 'list' in events.columns, probe_sql.givers(job, 'list') %}
+  {% do probe_sql.require(of_kind, ['list'], ' for the kind of list that the events name', 'To credit them to any kind, add -c list=') if has_kinds %}
   {{ return({
-    'from_requests': probe_sql.those({'unit_id': of_unit != job.sources, 'seconds': of_time != job.sources}),
+    'columns': ['unit_id', 'seconds'] + probe_sql.those({'list_kind': has_kinds}),
+    'from_requests': probe_sql.those({'unit_id': of_unit != job.sources, 'seconds': of_time != job.sources, 'list_kind': has_kinds and of_kind != job.sources}),
+    'needs_unit': not job.requests and 'query' not in events.columns and not probe_sql.lacking(job.sources, 'rows'),
     'is_integer': probe_sql.all_typed(of_unit + [events], ['unit'], ['integer']),
     'has_dates': not probe_sql.have_clocks(of_time + [events]),
     'has_queries': 'query' in events.columns,

@@ -66,6 +66,11 @@
 {# A request with no list has only its own row to go by. #}
 {% macro check_requests(job) %}
   {% set table = job.requests %}
+  {% set query = table.columns.query %}
+  {% for lists in probe_sql.having(job.sources, 'rows') if table.get('may_repeat_query') and lists.columns.query.get('name') != query.name %}
+    {{ probe_sql.refuse('--requests: ' ~ table.label ~ ' has no id of a request, and ' ~ query.name ~ ' is not the query of the lists. Name an id that both have with -c query=COLUMN'
+      ~ ('' if 'rows' in table.columns else ', and in a stream of events the rows that are requests with -c requests.rows=CONDITION') ~ '. Without --requests, every list counts.') }}
+  {% endfor %}
   {% if 'weight' in job.key.logged_amounts and job.options.queries != 'listed' %}
     {% do probe_sql.require([table], ['weight'], ' for the requests that have no list') %}
   {% endif %}

@@ -48,7 +48,7 @@
   {% do probe_sql.require(tables, ['query']) %}
   {# Of two tables that cannot be seen, a role goes to the one that it is mapped for by name. #}
   {% for table in tables if not table.seen %}
-    {% for role in ['run', 'unit', 'weight'] if job.options.columns.get('rankings.' ~ role) and 'requests.' ~ role not in job.options.columns %}
+    {% for role in ['run', 'unit', 'weight', 'list'] if job.options.columns.get('rankings.' ~ role) and 'requests.' ~ role not in job.options.columns %}
       {% do table.columns.pop(role, none) %}
     {% endfor %}
   {% endfor %}
@@ -66,6 +66,10 @@
   })) %}
   {% for table in sources if requests and not table.seen %}
     {% for role in requests.columns if role != 'query' and 'rankings.' ~ role not in job.options.columns %}{% do table.columns.pop(role, none) %}{% endfor %}
+  {% endfor %}
+  {# A key that is made only to tell lists apart meets no other table's spelling of it. #}
+  {% for table in probe_sql.having(sources, 'query') if job.filters.within and 'query' not in truth.columns and not (requests or sources[1:]) %}
+    {% for part in table.columns.query.get('parts', []) %}{% do part.update(is_respelt=false) %}{% endfor %}
   {% endfor %}
   {% for table in probe_sql.lacking(sources, 'grade') if not (truth or needs_clicks) %}
     {% do table.columns.update(grade={'type': 'integer', 'sql': probe_sql.bigint(0)}) %}

@@ -54,10 +54,10 @@
 }) }}{% endmacro %}
 
 {% macro role_table() %}{{ return({
-  "rankings": ["query", "item", "rank", "score", "grade", "page", "candidates", "text", "run", "seed", "unit", "time", "weight", "rows"],
+  "rankings": ["query", "item", "rank", "score", "grade", "page", "candidates", "text", "run", "seed", "unit", "time", "weight", "rows", "list"],
   "relevance": ["query", "item", "grade", "weight", "rows"],
-  "clicks": ["query", "item", "grade", "time", "run", "unit", "rows"],
-  "requests": ["query", "text", "page", "run", "unit", "time", "weight", "rows"],
+  "clicks": ["query", "item", "grade", "time", "run", "unit", "rows", "list"],
+  "requests": ["query", "text", "page", "run", "unit", "time", "weight", "rows", "list"],
   "ranks": ["query", "item", "rank", "head", "relation", "tail", "side", "candidates", "run", "seed", "unit", "time", "weight"],
   "scores": ["head", "relation", "tail", "side", "candidate", "score", "run", "seed", "unit", "time", "weight"],
   "train": ["head", "relation", "tail"],
@@ -82,6 +82,7 @@
   "unit": [["user", "userid"]],
   "weight": [[]],
   "rows": [[]],
+  "list": [[]],
 }) }}{% endmacro %}
 
 {% macro pattern_table() %}{{ return({
@@ -103,8 +104,8 @@
 }) }}{% endmacro %}
 
 {% macro preset_table() %}{{ return({
-  "ga4": {"within": "30m", "columns": {"item": "NULLIF(items[].item_id, '(not set)')", "rank": "items.item_list_index", "unit": "user_pseudo_id", "time": "event_timestamp", "text": "event_params.search_term.string_value", "rankings.rows": "event_name = 'view_item_list' AND user_pseudo_id IS NOT NULL", "rankings.query": ["user_pseudo_id", "event_timestamp", "COALESCE(items.item_list_id, '(not set)')", "COALESCE(items.item_list_name, '(not set)')"], "rankings.page": ["event_params.page_number.int_value", "event_params.page_number.string_value", "event_params.page.int_value", "event_params.page.string_value"], "clicks.rows": "event_name = 'select_item' AND user_pseudo_id IS NOT NULL", "clicks.query": "", "clicks.grade": ""}},
-  "snowplow": {"within": "30m", "columns": {"item": "contexts_com_snowplowanalytics_snowplow_ecommerce_product_1.id", "rank": "contexts_com_snowplowanalytics_snowplow_ecommerce_product_1.position", "unit": "domain_userid", "time": "derived_tstamp", "rankings.rows": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type = 'list_view' AND domain_userid IS NOT NULL", "rankings.query": "event_id", "clicks.rows": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type = 'list_click' AND domain_userid IS NOT NULL", "clicks.query": "", "clicks.grade": ""}},
+  "ga4": {"within": "30m", "columns": {"item": "NULLIF(items[].item_id, '(not set)')", "rank": "items.item_list_index", "unit": "user_pseudo_id", "time": "event_timestamp", "text": "event_params.search_term.string_value", "rankings.rows": "event_name = 'view_item_list'", "rankings.query": ["user_pseudo_id", "event_timestamp", "COALESCE(items.item_list_id, '(not set)')", "COALESCE(items.item_list_name, '(not set)')"], "rankings.list": "COALESCE(NULLIF(items.item_list_name, '(not set)'), NULLIF(items.item_list_id, '(not set)'))", "rankings.page": ["event_params.page_number.int_value", "event_params.page_number.string_value", "event_params.page.int_value", "event_params.page.string_value"], "clicks.rows": "event_name = 'select_item'", "clicks.list": "COALESCE(NULLIF(items.item_list_name, '(not set)'), NULLIF(items.item_list_id, '(not set)'))", "clicks.query": "", "clicks.grade": ""}},
+  "snowplow": {"within": "30m", "columns": {"item": "contexts_com_snowplowanalytics_snowplow_ecommerce_product_1.id", "rank": "contexts_com_snowplowanalytics_snowplow_ecommerce_product_1.position", "unit": "domain_userid", "time": "derived_tstamp", "rankings.rows": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type = 'list_view'", "rankings.query": "event_id", "rankings.list": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.name", "clicks.rows": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type = 'list_click'", "clicks.list": "unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.name", "clicks.query": "", "clicks.grade": ""}},
   "ubi-hits": {"columns": {"query": "query_id", "unit": "client_id", "time": "timestamp", "text": "user_query", "rows": "action_name IS NULL", "rankings.item": "query_response_hit_ids", "clicks.rows": "action_name IN ('click', 'click_through')", "clicks.item": "(event_attributes.object.object_id)", "clicks.grade": ""}},
   "ubi": {"first_rank": 0, "columns": {"query": "query_id", "item": "(event_attributes.object.object_id)", "rank": "(event_attributes.position.ordinal)", "unit": "client_id", "time": "timestamp", "text": "user_query", "rows": "action_name IS NULL", "rankings.rows": "action_name = 'impression'", "rankings.page": ["event_attributes.page_number", "event_attributes.page", "event_attributes.position.page_depth"], "clicks.rows": "action_name IN ('click', 'click_through')", "clicks.grade": ""}},
 }) }}{% endmacro %}

@@ -3,10 +3,12 @@
 {# Of the rows t of one showing. An event outside the bounds may be of a list that was not read, so is not missed. #}
 {% macro credit_evidence(job, is_credited) %}
   {% set is_inside -%}
-    t.is_event > 0
     {%- for bound, comparison in [(job.filters.since, '>='), (job.filters.until, '<')] if bound %} AND t.seconds {{ comparison }} {{ probe_sql.number(bound.instant.timestamp()) }}{% endfor %}
   {%- endset %}
-    COUNT(CASE WHEN {{ is_inside }} AND {{ probe_sql.unless(is_credited) }} THEN 1 END) AS uncredited,
+    COUNT(CASE WHEN t.is_event > 0{{ is_inside }} AND {{ probe_sql.unless(is_credited) }} THEN 1 END) AS uncredited,
+  {% if job.credits.needs_unit %}
+    COUNT(CASE WHEN t.is_event < 1{{ is_inside }} AND t.unit_id IS NULL{{ " AND t.list_kind = ''" if 'list_kind' in job.credits.columns }} THEN 1 END) AS shown_to_no_unit,
+  {% endif %}
     -- A data frame holds its dates as midnights.
     MAX(CASE WHEN t.is_event > 0 AND t.seconds <> 86400 * FLOOR(t.seconds / 86400) THEN 1 ELSE 0 END) AS has_timed_event,
     MAX(CASE WHEN t.is_event < 1 AND t.seconds <> 86400 * FLOOR(t.seconds / 86400) THEN 1 ELSE 0 END) AS has_timed_list,
@@ -19,10 +21,17 @@
 
 {% macro credit_checks(job) %}
   {% set lists, has_dates = probe_sql.givers(job, 'time')[0], job.credits.has_dates %}
+  {% set has_kinds = 'list_kind' in job.credits.columns %}
+  {# An item of a list may take events that name its kind, and others that name none. #}
+  {% set is_split = has_kinds and 'repeated_events' in job.audit.counts %}
+  {% set or_kinds = ' If lists and events name their kinds differently, add -c list=' if has_kinds else '' %}
   {% call probe_sql.step(job, 'credit_checks', 'Check: how the events fit the lists.') %}
   SELECT
     SUM(c.uncredited) AS uncredited,
-    SUM(CASE WHEN c.credited > 1 THEN c.credited - 1 ELSE 0 END) AS repeated_events,
+    SUM(CASE WHEN {{ 'c.nth > 1 THEN c.credited WHEN ' if is_split }}c.credited > 1 THEN c.credited - 1 ELSE 0 END) AS repeated_events,
+    {% if job.credits.needs_unit %}
+    SUM(c.shown_to_no_unit) AS shown_to_no_unit,
+    {% endif %}
     {{ probe_sql.constant(job.truth.label ~ ': ') }} || CASE
     {% if job.filters.within % 86400 %}
       WHEN {{ 'MAX(c.has_date) > 0 OR ' if has_dates }}MAX(c.has_timed_list) < 1 AND COUNT(c.query_id) >= {{ probe_sql.beyond_chance() }}
@@ -33,13 +42,13 @@
           ~ 'or give the lists dates too, as in -c "{source}.time=CAST(COLUMN AS DATE)"', source=lists.option) }}
     {% if not job.options.allow_unmatched %}
       WHEN SUM(c.credited) = 0 AND SUM(c.uncredited) >= {{ probe_sql.beyond_chance() }} THEN CASE WHEN COUNT(c.query_id) = 0
-        THEN {{ probe_sql.message('no event is of an item, such as "{MIN(c.item_id)}", that its unit was shown. Map them with -c unit= and -c item=, or add --allow-unmatched.') }}
-        ELSE {{ probe_sql.message('no event comes within {window} after a list that showed its item. Check -c time= and the zones of the times, or add --allow-unmatched.',
+        THEN {{ probe_sql.message('no event is of an item, such as "{MIN(c.item_id)}", that its unit was shown. Map them with -c unit= and -c item=, or add --allow-unmatched.' ~ or_kinds) }}
+        ELSE {{ probe_sql.message('no event comes within {window} after a list that showed its item. Check -c time= and the zones of the times, or add --allow-unmatched.' ~ or_kinds,
           window=job.options.within) }}
       END
     {% endif %}
     END AS problem
-  FROM credits AS c
+  FROM {% if is_split %}(SELECT c.*, ROW_NUMBER() OVER (PARTITION BY c.query_id, c.item_id ORDER BY c.credited DESC) AS nth FROM credits AS c){% else %}credits{% endif %} AS c
   {% endcall %}
 {% endmacro %}
 

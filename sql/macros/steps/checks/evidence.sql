@@ -58,7 +58,7 @@
   {% endif %}
     CASE WHEN a.list_problem IS NOT NULL THEN {{ probe_sql.message('query {a.query_id} ') }} || a.list_problem END AS bad_list,
     CASE WHEN a.listed = 1 AND a.query_id IS NULL
-      THEN {{ probe_sql.message('some rows{where} have no query (-c query=).', where=' here or in ' ~ job.requests.label if job.requests else '') }}{{ probe_sql.when_of_no_arm(job) }}{{ probe_sql.when_grade_too_high(job) }}{{ probe_sql.when_undescribed(job, rules) }} END AS problem,
+      THEN {{ probe_sql.no_query_message(job) }}{{ probe_sql.when_of_no_arm(job) }}{{ probe_sql.when_grade_too_high(job) }}{{ probe_sql.when_undescribed(job, rules) }} END AS problem,
 {% endmacro %}
 
 {# --max-bad does not leave such a list out, as that would change the other metrics. #}

@@ -27,6 +27,9 @@
     {% if lists.has_ranks and lists.reads_twice %}
     {{ probe_sql.spell('showings', 'r.position', 'r.item_id') }} AS showings,
     {% endif %}
+    {% if probe_sql.counts_queryless(job) %}
+    COUNT(*) AS logged_rows,
+    {% endif %}
     {% if 'late_starts' in job.audit.guards %}
     MIN({{ probe_sql.unless_on_later_page(job, 'r.position') }}) AS first_position,
     {% endif %}
@@ -52,6 +55,9 @@
 
 {% macro list_evidence(job) %}
   {{- probe_sql.gathered_pages(job, of_blocks=true).rstrip() }}
+  {% if probe_sql.counts_queryless(job) %}
+    {{ probe_sql.bigint('SUM(r.logged_rows)') }} AS logged_rows,
+  {% endif %}
   {% if 'late_starts' in job.audit.guards %}
     CASE WHEN MIN(r.first_position) > 1 THEN 1 WHEN MIN(r.first_position) = 1 THEN 0 END AS starts_late,
   {% endif %}

@@ -14,6 +14,9 @@
   {% call probe_sql.step(job, 'truth_checks', 'Check: the rows of the truth.') %}
   SELECT
     {{ relevant_rows }} AS relevant_rows,
+    {% if 'itemless_events' in job.audit.counts %}
+    COUNT(*) - COUNT(r.item_id) AS itemless_events,
+    {% endif %}
     {% if 'last_event' in job.summary.spans %}
     MAX(r.seconds) AS last_event,
     {% endif %}
@@ -55,6 +58,9 @@
     {% set may_be_none = is_filtered and table.option == 'clicks' %}
         WHEN COUNT(*) = 0 THEN {{ 'NULL' if job.continues or may_be_none and job.options.allow_unmatched
           else probe_sql.no_rows(job.truth, '--since, --sample or --where' if is_filtered) ~ (" || ' If there were none, add --allow-unmatched.'" if may_be_none) }}
+    {% if 'itemless_events' in job.audit.counts and not (job.options.allow_unmatched or job.continues) %}
+        WHEN COUNT(r.item_id) = 0 THEN 'no event has an item. Name it with -c item=, or add --allow-unmatched.'
+    {% endif %}
         {{ probe_sql.when_query_is_filler(job) if job.credits and has_query and not job.options.allow_unmatched }}
     {% if is_graded %}
         WHEN COUNT(r.grade) = 0 AND COUNT(r.item_id) > 0 THEN 'no row has a grade. If every row is relevant, add -c grade='

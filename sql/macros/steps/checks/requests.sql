@@ -46,6 +46,7 @@
 {% macro evidence_of_lists(job) %}
   {{ return(probe_sql.those({
     'is_flat': 'flat_scores' in job.audit.guards, 'starts_late': 'late_starts' in job.audit.guards, 'top_grade': probe_sql.limits_logged_grades(job),
+    'logged_rows': probe_sql.counts_queryless(job),
   }) + probe_sql.page_evidence(job) | list) }}
 {% endmacro %}
 
@@ -113,7 +114,17 @@
   {% endif %}
   {% if not (job.options.allow_unmatched or job.options.queries == 'listed' or job.conditions.of_requests or job.filters.last or job.continues) %}
         WHEN {{ answered }} = 0 AND SUM(t.unanswered) OVER () > 0
-          THEN {{ probe_sql.message('no request of {label} has a list. {advice}If none had results, add --allow-unmatched.', label=label,
-            advice="If the lists' time is not that of their requests, add -c rankings.time= . " if job.asked.margin else '') }}
+          THEN {{ probe_sql.message('no request of {label} has a list{why}', label=label,
+            why=probe_sql.why_no_lists(job)) }}
   {% endif %}
+{% endmacro %}
+
+{% macro why_no_lists(job) %}
+  {% set lists, requests = job.sources[0], job.requests %}
+  {% for name, preset in probe_sql.preset_table().items() if 'rows' in lists.columns and preset.columns.get('rankings.item') in requests.seen %}
+    {{ return('. To take the lists from its ' ~ preset.columns['rankings.item'] ~ ', use --preset ' ~ name ~ ' --rankings ' ~ requests.label ~ ' --clicks ' ~ lists.label) }}
+  {% endfor %}
+  {{ return('. ' ~ ("If the lists' time is not that of their requests, add -c rankings.time= . " if job.asked.margin)
+    ~ ('The lists are the rows with ' ~ lists.columns.rows.name | truncate(200, true, '…', 0) ~ ' (-c rankings.rows=). ' if 'rows' in lists.columns)
+    ~ 'If none had results, add --allow-unmatched.') }}
 {% endmacro %}

@@ -33,6 +33,9 @@
     {% endif %}
     {{ probe_sql.checked_amounts(job) }}
     CASE
+    {% if probe_sql.counts_queryless(job) %}
+      WHEN r.query_id IS NULL THEN {{ probe_sql.message('one of item "{r.item_id}"') }}
+    {% endif %}
     {% if 'unread' in columns %}
       WHEN r.unread IS NOT NULL THEN {{ probe_sql.unread_message() }}
     {% endif %}
@@ -152,7 +155,7 @@
 
 {# Cases for an aggregate over the rows r of one list or prediction. #}
 {% macro when_not_constant(job, names, whole='a whole list') -%}
-  {% set wording = {'candidates': 'number of candidates', 'unit_id': 'unit'} %}
+  {% set wording = {'candidates': 'number of candidates', 'unit_id': 'unit', 'list_kind': 'kind of list'} %}
   {% for slice in job.slices %}{% do wording.update({slice.alias: slice.name}) %}{% endfor %}
   {% for name in names %}
     {% set low, high = 'MIN(r.' ~ name ~ ')', 'MAX(r.' ~ name ~ ')' %}

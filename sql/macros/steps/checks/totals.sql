@@ -20,9 +20,9 @@
     {% for name in counts %}
       {% if name == 'skipped' %}
     t.bad_lists AS skipped,
-      {% elif name == 'unrated' %}
-    truth_checks.unrated AS unrated,
-      {% elif name in ('uncredited', 'repeated_events') %}
+      {% elif name in ('unrated', 'itemless_events') %}
+    truth_checks.{{ name }} AS {{ name }},
+      {% elif name in ('uncredited', 'repeated_events', 'shown_to_no_unit') %}
     credit_checks.{{ name }} AS {{ name }},
       {% elif name == 'nothing_hit' %}
     CASE WHEN {{ nothing_hit }} THEN 1 ELSE 0 END AS nothing_hit,
@@ -37,17 +37,24 @@
       OR (t.lists > 0 AND SUM(t.n) {{ of_run }} = 0) THEN 1 ELSE 0 END AS has_row,
     {% endif %}
     COALESCE(
-    {% for step in job.audit.steps %}
+    {% for step in job.audit.steps if step != 'credit_checks' %}
       {{ step }}.problem,
     {% endfor %}
       s.label || ': ' || t.problem,
       s.label || ': ' || CASE
         {{ probe_sql.when_requests_misfit(job) if job.requests }}
+    {% if 'shown_to_no_unit' in counts and not job.continues %}
+        WHEN {{ source_is_empty }} AND credit_checks.shown_to_no_unit > 0 THEN 'no list has a unit. Name it with -c unit='
+    {% endif %}
         WHEN {{ source_is_empty }} THEN {{ 'NULL' if job.continues else probe_sql.no_rows(job.sources[0], 'the filter' if job.filters.any) }}
         WHEN t.bad_lists > 0{% if share %} AND {{ probe_sql.ratio(bad_lists, lists) }} > {{ probe_sql.number(share) }}{% endif %}
           THEN t.bad_list || {{ probe_sql.message('. Bad {things}: {' ~ probe_sql.bigint(bad_lists) ~ '} of {' ~ probe_sql.bigint(lists) ~ '}'
             ~ (' in run {t.run}' if 'run' in job.key.run) ~ '. --max-bad SHARE leaves out up to that share of them.',
             things='lists' if job.shape == 'rankings' else 'rows') }}
+    {% if job.credits %}
+        -- Lists that are amiss take no events, so those came first. This has a label of its own.
+        WHEN credit_checks.problem IS NOT NULL THEN NULL
+    {% endif %}
     {{ probe_sql.when_pages_mislead(job, of_run, of_source) if job.pages }}
     {% if 'described_items' in guards %}
       {% set checks, table = ('item_checks', job.lookups.catalogue) if job.lookups.attributes else ('popularity_checks', job.lookups.popularity) %}
@@ -82,7 +89,7 @@
           THEN {{ probe_sql.message('no two runs share a query (one has "{MIN(t.listed_query) OVER ()}", another "{MAX(t.listed_query) OVER ()}"), '
             ~ "so each would score 0 on the others' queries. For the arms of an experiment, use --clicks in place of --relevance.") }}
     {% endif %}
-      END
+      END{{ ',\n      credit_checks.problem' if job.credits }}
     ) AS problem
   FROM sources AS s
   LEFT JOIN totals AS t ON t.source_no = s.source_no

@@ -4,6 +4,7 @@
   {% set requests = job.conditions.sources[source_no - 1].requests if requests is none else requests %}
   {% set bounds = {'since': filters.since and probe_sql.with_margin(job, 'since'), 'until': filters.until and probe_sql.with_margin(job, 'until')} %}
   {{ return(([probe_sql.all_of(requests)] if requests else []) + probe_sql.time_bounds(table, bounds)
+    + ([probe_sql.as_id(dict(table.columns.unit, is_respelt=false), job.credits.is_integer) ~ ' IS NOT NULL'] if job.credits and job.credits.needs_unit else [])
     + ([probe_sql.in_sample(job, query)] if filters.sample is not none else [])) }}
 {% endmacro %}
 

@@ -22,7 +22,7 @@
 
 {% macro requests(job) %}
   {% set read, keys = probe_sql.columns_of_step(job, 'request_rows'), job.asked.joined_on %}
-  {% set constant = job.asked.facts + probe_sql.those({'unit_id': 'unit_id' in read}) %}
+  {% set constant = job.asked.facts + ['unit_id', 'list_kind'] | select('in', read) | list %}
   {% set is_kept = probe_sql.those({'MAX(r.passes)': 'passes' in read, 'MIN(r.has_begun)': 'has_begun' in read}) | join(' * ') or 1 %}
   {% do probe_sql.check_request_rows(job) if job.checks %}
   {% call probe_sql.step(job, 'requests', 'A request that was logged twice counts once, at its first time.') %}

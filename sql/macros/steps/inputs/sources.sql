@@ -33,7 +33,7 @@
 {% macro truth_rows(job) %}
   {% set table, columns = job.truth, job.truth.columns %}
   {% set query = probe_sql.as_id(columns.query, 'query' in job.key.integer) if 'query' in columns %}
-  {% set of_event = dict(probe_sql.credit_columns(job, table, ['unit_id', 'seconds']), written_time=probe_sql.as_written(job, [table], table, 'time')) if job.credits else {} %}
+  {% set of_event = dict(probe_sql.credit_columns(job, table, job.credits.columns), written_time=probe_sql.as_written(job, [table], table, 'time')) if job.credits else {} %}
   {% do probe_sql.reading_step(job, 'truth_rows', 'The ' ~ ('clicks.' if table.option == 'clicks' else 'judgments.'), [table], [{
     'columns': dict({
       'query_id': query,
