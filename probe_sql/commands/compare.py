@@ -1,4 +1,4 @@
-"""`compare`: the check on the arms' sizes and the gate."""
+"""`compare`: the checks on an experiment's arms, and the gate."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from probe_sql.result import Result
 TESTED = ["low", "high", "p_value", "p_holm", "wins", "ties", "losses"]
 SIZES = ["lift", "lift_low", "lift_high", "smallest_effect", "units_needed"]
 UNLIKELY = 0.001
+UNSURE = "so far, but that may still be chance (--max-drop with --sequential)"
 Row = dict[str, Any]
 
 
@@ -34,18 +35,19 @@ def run_comparison(settings: Settings, session: Session) -> Result:
 
     sizes = SIZES if "effect" in settings else SIZES[:-1]
     result = fetched.result(columns + TESTED + sizes, rows, "comparison")
-    result.notes += split_notes(rows, settings.get("split"))
+    result.is_sequential = planned.job["statistics"]["is_sequential"]
+    result.notes += split_notes(rows, settings.get("split")) + crossing_notes(rows)
     if "max_drop" in settings:
         if "baseline" not in settings:
             check_default_baseline(rows, planned.job, session)
-        result.alarms = drops(fetched, settings["max_drop"])
+        gate(result, fetched, settings["max_drop"])
         # A slice that only one run has cannot be compared, so the whole must pass too.
         if fetched.totals and not result.no_total:
-            result.alarms += drops(
-                replace(fetched, rows=fetched.totals), settings["max_drop"], False
-            )
+            gate(result, replace(fetched, rows=fetched.totals), settings["max_drop"], False)
         elif settings.keys() & {"by", "every"}:
-            result.alarms += run_comparison(without(settings, "by", "every"), session).alarms
+            whole = run_comparison(without(settings, "by", "every"), session)
+            result.alarms += whole.alarms
+            result.notes += [note for note in whole.notes if note.endswith(UNSURE)]
     return result
 
 
@@ -62,18 +64,37 @@ def check_default_baseline(rows: Sequence[Row], job: Mapping[str, Any], session:
         )
 
 
-def drops(fetched: Fetched, limit: float, names_slices: bool = True) -> list[str]:
-    found, keys = [], ["run", *fetched.columns_up_to("metric")[2 if names_slices else -1 :]]
+def gate(result: Result, fetched: Fetched, limit: float, names_slices: bool = True) -> None:
+    """Looked at every day, a bare difference would soon trip it, so --sequential goes by the interval."""
+    keys = ["run", *fetched.columns_up_to("metric")[2 if names_slices else -1 :]]
     for row in fetched.dicts():
         about = " ".join(str(row[name]) for name in keys)
-        drop = (row["diff"] or 0) * (
-            1 if row["metric"] in fetched.metrics_with("lower_is_better") else -1
+        is_reversed = row["metric"] in fetched.metrics_with("lower_is_better")
+        drop, least = (
+            (row[name] or 0) * (1 if is_reversed else -1)
+            for name in ("diff", "low" if is_reversed else "high")
         )
         if row["value"] is None and row["baseline_value"] is not None:
-            found.append(f"{about} has no value, and {row['baseline']} has one (--max-drop)")
+            result.alarms.append(
+                f"{about} has no value, and {row['baseline']} has one (--max-drop)"
+            )
         elif drop > limit + 1e-12:
-            found.append(f"{about} is worse than {row['baseline']} by {drop:.4f} (--max-drop)")
-    return found
+            worse = f"{about} is worse than {row['baseline']} by {drop:.4f}"
+            if result.is_sequential and least <= limit:
+                result.notes.append(f"{worse} {UNSURE}")
+            else:
+                result.alarms.append(f"{worse} (--max-drop)")
+
+
+def crossing_notes(rows: Sequence[Row]) -> list[str]:
+    """The statement leaves the count empty for runs that answer the same queries."""
+    return [
+        f"warning: units in both {row['run']} and {row['baseline']}: {row['units_in_both']:,}. "
+        "The test allows for that, but a unit that met both arms may carry one's effect into "
+        "the other. Check the assignment, and that the unit is what was randomised."
+        for row in {row["run"]: row for row in rows}.values()
+        if row["units_in_both"]
+    ]
 
 
 def split_notes(rows: Sequence[Row], split: Any) -> list[str]:

@@ -1,13 +1,17 @@
 """A result as text cells for people: a column per metric."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from probe_sql.output.sheet import Sheet
 
 MARKS = {"***": 0.001, "**": 0.01, "*": 0.05}
 LEGEND = "In brackets: the difference from {}. Holm-adjusted p: * < 0.05, ** < 0.01, *** < 0.001."
+SEQUENTIAL = "Intervals and p-values hold at every look."
+TOO_FEW = "A row with too few units has no interval yet."
+SMALLEST = "The smallest effect is the true difference that this sample finds 80% of the time."
+NEEDED = "The units needed for --effect are those of the run and the baseline together."
 EMPTY, TOTAL, PARTIAL = "(empty)", "(total)", "(partial)"
 MAX_REASONS = 6
 Row = dict[str, Any]
@@ -77,6 +81,12 @@ def decimal(value: float | None, sign: str = "") -> str:
         if abs(value) < 1e-13 or abs(value) >= 0.00005
         else f"{value:{sign}.1e}"
     )
+
+
+def percentage(share: float | None) -> str:
+    if share is None:
+        return ""
+    return f"{share:+.2%}" if abs(share) < 1e4 else f"{100 * share:+.1e}%"
 
 
 def as_text(cell: Any) -> str:
@@ -149,29 +159,55 @@ def comparison(result: Sheet) -> Cells:
         for run, cell in cells.items():
             about = key_text(row[run]), *slice_texts(result, row, slices, run, is_total=is_total)
             runs.setdefault(about, {})[row["metric"]] = cell
+    legend = [LEGEND.format(key_text(result.rows[0]["baseline"]))]
+    if result.is_sequential:
+        legend += [SEQUENTIAL, TOO_FEW] if None in result.column("low") else [SEQUENTIAL]
     return Cells(
         ["run", *slices, *dict.fromkeys(result.column("metric"))],
         [[*about, *shown.values()] for runs in table.values() for about, shown in runs.items()],
         1 + len(slices),
-        [LEGEND.format(key_text(result.rows[0]["baseline"]))],
+        legend,
     )
 
 
 def tests(result: Sheet) -> Cells:
     """What stands behind each mark of a comparison."""
+    return details(
+        result,
+        lambda row: {
+            "diff": decimal(row["diff"], "+"),
+            "95% interval": interval(row, "+"),
+            "p_holm": decimal(row["p_holm"]),
+            **{name: count(row[name]) for name in ("wins", "ties", "losses")},
+        },
+    )
+
+
+def sizes(result: Sheet) -> Cells:
+    """How large each difference is, and how large it had to be."""
+    has_needs = "units_needed" in result.columns
+
+    def cells(row: Row) -> dict[str, str]:
+        low, high = percentage(row["lift_low"]), percentage(row["lift_high"])
+        return {
+            "lift": percentage(row["lift"]),
+            "95% interval": low and f"[{low}, {high}]",
+            "smallest effect": decimal(row["smallest_effect"]),
+        } | ({"units needed": count(row["units_needed"])} if has_needs else {})
+
+    return replace(details(result, cells), legend=[SMALLEST, *[NEEDED] * has_needs])
+
+
+def details(result: Sheet, cells: Callable[[Row], dict[str, str]]) -> Cells:
+    """A line for each row of a comparison, with its `cells` by their headings."""
     keys = ["run", *result.columns[2 : result.columns.index("value")]]
     rows = [
         [
             key_text(row["run"]),
             *slice_texts(result, row, keys[1:-1], "run", "baseline", is_total=is_total),
             row["metric"],
-            decimal(row["diff"], "+"),
-            interval(row, "+"),
-            decimal(row["p_holm"]),
-            *(count(row[name]) for name in ("wins", "ties", "losses")),
+            *cells(row).values(),
         ]
         for row, is_total in with_totals(result)
     ]
-    return Cells(
-        [*keys, "diff", "95% interval", "p_holm", "wins", "ties", "losses"], rows, len(keys)
-    )
+    return Cells([*keys, *cells(result.rows[0])], rows, len(keys))

@@ -17,6 +17,8 @@ class Sheet:
     counted: dict[str, str] = field(default_factory=dict, kw_only=True)
     # Columns too long for a table that people read.
     not_in_tables: tuple[str, ...] = field(default=(), kw_only=True)
+    # A comparison's intervals and p-values hold at every look.
+    is_sequential: bool = field(default=False, kw_only=True)
     # Only in tables for people: the records of all slices together, and why any of those is empty;
     totals: list[tuple[Any, ...]] = field(default_factory=list, kw_only=True)
     no_total: list[str] = field(default_factory=list, kw_only=True)

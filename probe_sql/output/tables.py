@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from tabulate import tabulate
 
-from probe_sql.output.cells import Cells, cells_of, tests
+from probe_sql.output.cells import Cells, cells_of, sizes, tests
 from probe_sql.output.escaping import markdown_text, printable
 from probe_sql.output.sheet import Sheet
 
-FIGURE = re.compile(r"[-+\d.,e]*")
+FIGURE = re.compile(r"[-+\d.,e]*|[-+][\d.e+]+%")
 
 
 def laid_out(
@@ -42,8 +42,9 @@ def terminal_table(result: Sheet, width: int | None = None) -> str:
     if cells.legend:
         tables.append("\n".join(map(printable, cells.legend)))
     if result.shape == "comparison":
-        tables.append(laid_out(tests(result), "simple", printable))
-    return "\n\n".join(tables)
+        for details in (tests(result), sizes(result)):
+            tables += [laid_out(details, "simple", printable), "\n".join(details.legend)]
+    return "\n\n".join(filter(None, tables))
 
 
 def fitted(cells: Cells, width: int | None) -> list[Cells]:

@@ -102,6 +102,7 @@ class Report:
         verdict = "the lead could not be tested"
         if p is not None:
             chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+            chance += ", valid at every look" if self.options.get("sequential") else ""
             verdict = f"the lead is {'significant' if p < 0.05 else 'not significant'} ({chance})"
         return f"{first} leads {second} on {facts.primary}, {scores}; {verdict}."
 
