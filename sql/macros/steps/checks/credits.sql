@@ -28,7 +28,7 @@
   {% call probe_sql.step(job, 'credit_checks', 'Check: how the events fit the lists.') %}
   SELECT
     SUM(c.uncredited) AS uncredited,
-    SUM(CASE WHEN {{ 'c.nth > 1 THEN c.credited WHEN ' if is_split }}c.credited > 1 THEN c.credited - 1 ELSE 0 END) AS repeated_events,
+    SUM(c.credited) - COUNT(CASE WHEN c.credited > 0{{ ' AND c.nth < 2' if is_split }} THEN 1 END) AS repeated_events,
     {% if job.credits.needs_unit %}
     SUM(c.shown_to_no_unit) AS shown_to_no_unit,
     {% endif %}
