@@ -27,6 +27,9 @@ def evaluate(
     items: Any = None,
     preset: Literal['ga4', 'snowplow', 'ubi-hits', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    logged: Any = None,
+    propensities: Any = None,
+    max_weight: float | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -94,6 +97,9 @@ def evaluate(
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
+        logged: A click log with positions. Estimate what each of `rankings` would have scored had it been shown: gain, hit_rate and mrr.
+        propensities: Position and propensity, as `bias` writes them. Default: estimated from the log.
+        max_weight: Count no click more than this many times. It narrows the intervals, and lowers the estimates.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
@@ -163,6 +169,9 @@ def compile(
     items: Any = None,
     preset: Literal['ga4', 'snowplow', 'ubi-hits', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    logged: Any = None,
+    propensities: Any = None,
+    max_weight: float | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -227,6 +236,9 @@ def compile(
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
+        logged: A click log with positions. Estimate what each of `rankings` would have scored had it been shown: gain, hit_rate and mrr.
+        propensities: Position and propensity, as `bias` writes them. Default: estimated from the log.
+        max_weight: Count no click more than this many times. It narrows the intervals, and lowers the estimates.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
@@ -291,6 +303,9 @@ def compare(
     items: Any = None,
     preset: Literal['ga4', 'snowplow', 'ubi-hits', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    logged: Any = None,
+    propensities: Any = None,
+    max_weight: float | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -356,6 +371,9 @@ def compare(
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
+        logged: A click log with positions. Estimate what each of `rankings` would have scored had it been shown: gain, hit_rate and mrr.
+        propensities: Position and propensity, as `bias` writes them. Default: estimated from the log.
+        max_weight: Count no click more than this many times. It narrows the intervals, and lowers the estimates.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.
@@ -769,6 +787,9 @@ def report(
     items: Any = None,
     preset: Literal['ga4', 'snowplow', 'ubi-hits', 'ubi'] | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
+    logged: Any = None,
+    propensities: Any = None,
+    max_weight: float | None = None,
     fields: Mapping[str, str | Sequence[str]] | None = None,
     encoding: str | Sequence[str] | None = None,
     decimal: Literal['point', 'comma'] | None = None,
@@ -836,6 +857,9 @@ def report(
         items: The catalogue: item, and any of age, published, parent, category, embedding.
         preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
         columns: The column, columns or SQL expression for a role. There may be several.
+        logged: A click log with positions. Estimate what each of `rankings` would have scored had it been shown: gain, hit_rate and mrr.
+        propensities: Position and propensity, as `bias` writes them. Default: estimated from the log.
+        max_weight: Count no click more than this many times. It narrows the intervals, and lowers the estimates.
         fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
         encoding: Of text files that are not Unicode, such as cp1252.
         decimal: The decimal mark, where a file leaves it open.

@@ -30,7 +30,7 @@ def chosen_metrics(settings: Settings, session: Session) -> list[Metric]:
         return names
     optional = not names and not dials.keys() - {"k"}
     if not names:
-        names = [metric["name"] for metric in session.macros.default_metrics()]
+        names = [metric["name"] for metric in session.macros.default_metrics("logged" in settings)]
         # The dials reach only what a name leaves open.
         names = [re.sub(r"\(.*|@.*" if "k" in dials else r"\(.*", "", name) for name in names]
     calls = {

@@ -1,7 +1,7 @@
 """From the settings to a job: opens the sources, binds their columns, and has the macros plan."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,13 +9,14 @@ from typing import Any
 from probe_sql.compiler.guesses.clicks import run_of_clicks
 from probe_sql.compiler.guesses.confirming import confirm_guesses
 from probe_sql.compiler.guesses.looking import plain_column
+from probe_sql.compiler.logged import settings_by_job
 from probe_sql.compiler.metric_choice import chosen_metrics
 from probe_sql.compiler.session import Session
 from probe_sql.compiler.source_arguments import bound_source, columns_read
 from probe_sql.engines import Engine
 from probe_sql.errors import InputError
 from probe_sql.options.kinds import listed
-from probe_sql.options.settings import Settings
+from probe_sql.options.settings import Settings, without
 from probe_sql.options.table import MACRO_OPTIONS
 from probe_sql.sources import binding, roles
 from probe_sql.sources.binding import Binding
@@ -32,10 +33,30 @@ class Plan:
     job: Mapping[str, Any]  # as sql/macros/plan/plan.sql describes it
     notes: list[str]
     roles: dict[str, list[str]]  # of the first run, and of its requests
+    used_keys: set[str]  # of -c
 
 
 def plan(select: str, settings: Settings, session: Session, continues: bool = False) -> Plan:
     """`select` names the last SELECT of the statement, in sql/macros/selects."""
+    if "logged" not in settings:
+        return plan_job(select, settings, session, continues)
+    of_log, of_runs, shared = settings_by_job(select, settings, session)
+    try:
+        log = plan_job("values", of_log, session, optional=shared)
+    except InputError as error:
+        raise InputError(session.macros.as_advice_on_log(str(error))) from None
+    runs = plan_job(select, of_runs | {"logged": log.job}, session, optional=shared & log.used_keys)
+    return replace(runs, notes=log.notes + runs.notes, roles=log.roles)
+
+
+def plan_job(
+    select: str,
+    settings: Settings,
+    session: Session,
+    continues: bool = False,
+    optional: Collection[str] = (),
+) -> Plan:
+    """The `optional` keys of -c need fit no source."""
     engine, metrics = session.engine, chosen_metrics(settings, session)
     settings = session.macros.with_implied(with_graph(settings, engine))
     seed = {"seed": settings["seed_column"]} if "seed_column" in settings else {}
@@ -57,7 +78,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
         mapping, _ = session.macros.split_types(typed)
     bindings = bind_sources(select, tables, settings, mapping, session)
     session.macros.settle_roles(bindings, mapping, "within" in settings)
-    session.macros.check_together(bindings, mapping, columns_read(session))
+    session.macros.check_together(bindings, without(mapping, *optional), columns_read(session))
     for found in bindings:
         # A log that is its own table of clicks has no item where there was no click.
         if found.option == "clicks" and found.table.is_also(bindings[0].table):
@@ -103,7 +124,7 @@ def plan(select: str, settings: Settings, session: Session, continues: bool = Fa
     bound = first.roles if first and first.table.columns else as_written(mapping, session)
     for requests in (found for found in bindings if found.option == "requests"):
         bound = bound | requests.roles
-    return Plan(job, notes, bound)
+    return Plan(job, notes, bound, {key for found in bindings for key in found.used_keys})
 
 
 def statement_of(job: Mapping[str, Any], session: Session) -> str:

@@ -35,6 +35,7 @@ CONNECTED = JOBS | {"install", "check"}
 ALL = CONNECTED | {"metrics"}
 TABULAR = ALL - {"compile", "report", "install"}
 COMPARING = {"compare", "report"}
+ESTIMATING = RUN | COMPARING
 WATCHING = {"monitor", "report"}
 
 FORMATS = ("table", "csv", "json", "markdown", "latex", "parquet")
@@ -56,6 +57,11 @@ TOPICS = {
         Option("items", SOURCE, JOBS, "The catalogue: item, and any of age, published, parent, category, embedding.", in_macros=True),
         Option("preset", TEXT, JOBS - {"consistency"}, "Read --rankings as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.", choices=tuple(PRESETS), in_macros=True),
         Option("columns", COLUMNS, JOBS, "The column, columns or SQL expression for a role. There may be several.", flags=("-c", "--column"), in_macros=True),
+    ],
+    "Another order, from a log's clicks": [
+        Option("logged", SOURCE, ESTIMATING, "A click log with positions. Estimate what each of --rankings would have scored had it been shown: gain, hit_rate and mrr.", in_macros=True, displaces="relevance"),
+        Option("propensities", SOURCE, ESTIMATING, "Position and propensity, as `bias` writes them. Default: estimated from the log.", in_macros=True),
+        Option("max_weight", NUMBER, ESTIMATING, "Count no click more than this many times. It narrows the intervals, and lowers the estimates.", minimum=1, maximum=LARGEST, metavar="W", in_macros=True),
     ],
     "Text files": [
         Option("fields", FIELDS, JOBS, "The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several."),

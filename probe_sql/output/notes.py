@@ -9,6 +9,10 @@ COUNTS = {
     "unlisted_scored_0": "judged queries with no list, scored 0: {:,}",
     "unlisted_left_out": "judged or clicked queries with no list, left out: {:,}",
     "unanswered": "requests with no list: {:,}",
+    "unranked": "logged requests that no run ranks, left out: {:,}",
+    "unasked": "lists for no logged request that counts, left out: {:,}",
+    "weightless_clicks": "clicks moved from or to a position with no propensity, which earn nothing: {:,}",
+    "capped_clicks": "clicks at the cap of --max-weight: {:,}",
     "unrated": "rows of the truth with an empty grade, taken as not judged: {:,}",
     "unknown_items": "items shown that --items or --popularity does not describe: {:,}",
     "slices_lacked": "slices of the baseline in which it has no list, so not compared: {:,}",
@@ -17,6 +21,9 @@ COUNTS = {
 OF_NO_RUN = {
     "lists_unrequested": "lists with no request, left out: {:,}",
     "requests_left_out": "requests with no list, left out: {:,}",
+    "log_skipped": "bad lists of the log left out (--max-bad): {:,}",
+    "log_unlisted": "clicked queries with no list in the log, left out: {:,}",
+    "log_left_out": "lists of the log left out, for want of a click: {:,}",
     "uncredited": "events that found no list within the window: {:,}",
     "itemless_events": "events with no item, left out: {:,}",
     "shown_to_no_unit": "items shown to no unit, left out with their lists: {:,}",
@@ -34,6 +41,7 @@ def count_notes(columns: list[str], rows: list[tuple[Any, ...]], hidden: list[st
         for name, wording in COUNTS.items()
         if counts.get(name)
     ]
+    notes += [trust_note(run, counts) for run, counts in by_run.items() if counts.get("top_items")]
     for counts in list(by_run.values())[:1]:
         notes += [text.format(counts[name]) for name, text in OF_NO_RUN.items() if counts.get(name)]
     if "skipped" in columns:
@@ -41,6 +49,14 @@ def count_notes(columns: list[str], rows: list[tuple[Any, ...]], hidden: list[st
         if skipped := sum(row[at] for row in rows if row[metric] == rows[0][metric]):
             notes.append(f"bad lists left out (--max-bad): {skipped:,}")
     return notes + (probe_notes(columns, rows) if "upper_bound" in hidden else [])
+
+
+def trust_note(run: Any, counts: dict[str, Any]) -> str:
+    return (
+        f"{key_text(run)}: the log did not show {counts['unshown_items'] / counts['top_items']:.1%} "
+        f"of its top, which earns nothing; the effective sample size is "
+        f"{counts['effective_clicks'] or 0:,} of {counts['weighed_clicks'] or 0:,} clicks"
+    )
 
 
 def runs(rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:

@@ -75,12 +75,12 @@ class Gatherer:
         with self.facts.section("Ranks"):
             self.ranks()
         self.slices()
-        if "into" not in self.options:
+        if not self.options.keys() & {"into", "logged"}:
             with self.facts.section("Over time"):
                 periods = only(self.options, "by", "every")
                 job: dict[str, Any] = {**self.base, **periods, "metrics": self.summed}
                 self.facts.periods = named(run_monitor(job, self.session).rows)
-        if "rankings" in self.options:
+        if "rankings" in self.options and "logged" not in self.options:
             with self.facts.section("Content gaps"):
                 self.facts.gap_cutoff = values(self.options.get("k", DEFAULT_K))[0]
                 job = {**self.base, "k": self.facts.gap_cutoff, "top": MAX_GAPS}

@@ -23,7 +23,7 @@ QUERY = re.compile(
 )
 NAME_PART = r'(?:[^\W\d][\w$]*(?:-\w+)*|"(?:[^"]|"")+"|`[^`\\]+`)'
 TABLE_NAME = re.compile(rf"{NAME_PART}(?:\.{NAME_PART}){{0,3}}")
-SENT = "relevance", "items", "popularity"  # to a warehouse, from files and frames
+SENT = "relevance", "items", "popularity", "propensities"  # to a warehouse, from files and frames
 
 
 def named_sources(given: Any) -> list[tuple[str | None, Any]]:
@@ -144,7 +144,7 @@ class Opener:
             )
             raise InputError(
                 f"--{reading.option}: {what}, and {self.engine.dialect} can be sent one only as "
-                "--relevance, --items or --popularity. Name a table, or use --dialect duckdb."
+                "--relevance, --items, --popularity or --propensities. Name a table, or use --dialect duckdb."
             )
         self.copies.engine = self.local_engine
         table = self.table_of(source, reading, None, self.local_engine)

@@ -13,6 +13,7 @@ NAMES = {
     "rank": "rank position pos",
     "page": "page_number > page_no > page_num > page_nr > page_index > page_idx > result_page "
     "> results_page > search_page > page",
+    "position": "position rank pos",
     "score": "score prediction",
     "grade": GRADES,
     "relevance.grade": f"{GRADES} > relevance_grade relevance_label relevance_score > rating score",
@@ -59,6 +60,7 @@ ROLES = {
     "train": TRIPLE,
     "known": TRIPLE,
     "popularity": ["item", "popularity"],
+    "propensities": ["position", "propensity"],
     "items": ["item", "age", "published", "parent", "category", "embedding"],
 }
 # In a stream of events, the condition that says which of its rows are this source's.
@@ -76,10 +78,21 @@ REQUIRED = {
     "train": TRIPLE,
     "known": TRIPLE,
     "popularity": ["item"],
+    "propensities": ["position", "propensity"],
     "items": ["item"],
     "scores": [*TRIPLE, "candidate", "score"],
 }
-NUMERIC = {"rank", "score", "grade", "weight", "candidates", "popularity", "age"}
+NUMERIC = {
+    "position",
+    "propensity",
+    "rank",
+    "score",
+    "grade",
+    "weight",
+    "candidates",
+    "popularity",
+    "age",
+}
 JOINED = {"query", "item", *TRIPLE, "candidate", "parent", "unit"}
 TIMES = {"time", "published"}
 

@@ -10,6 +10,7 @@
     min_grade        the lowest grade that is relevant to this metric, in place of --min-grade
     above            more columns of `hits`: each sums its expression, on t, over the judged items shown higher
     ungraded         a cheaper numerator, without ideal_position, for when every grade is known to be 0 or 1
+    reweighted       the numerator under --logged, from h.ratio or `first_chance`. Without it the metric is refused there
     max_grade        a higher grade is refused
     refuses_misses   it needs the rank of every answer
     lower_is_better  for comparisons
@@ -18,7 +19,7 @@
 #}
 {% macro define_metric(name, k, numerator, denominator=none, parameters={}, over='hits', above={},
   ungraded=none, max_grade=none, refuses_misses=false, lower_is_better=false, bounded=true, exponential=false,
-  needs=none, min_grade=none) %}
+  needs=none, min_grade=none, reweighted=none) %}
   {% do probe_sql.check_choice(name ~ ': over', over, ['hits', 'shown']) %}
   {% for need in probe_sql.listed(needs) %}
     {% do probe_sql.check_choice(name ~ ': a need over ' ~ over, need, probe_sql.needs_over(over)) %}
@@ -35,7 +36,7 @@
     'denominator': of_list.get('denominator') or (denominator | trim if denominator else none),
     'of_list': of_list,
     'needs': none if needs is none else probe_sql.listed(needs), 'min_grade': min_grade,
-    'is_built_in': name in probe_sql.built_in_metrics(),
+    'reweighted': reweighted | trim if reweighted else none, 'is_built_in': name in probe_sql.built_in_metrics(),
     'above': above, 'ungraded': ungraded | trim if ungraded else none, 'max_grade': max_grade, 'refuses_misses': refuses_misses,
     'lower_is_better': lower_is_better, 'unbounded': not bounded, 'exponential': exponential,
   }) }}

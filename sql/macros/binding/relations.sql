@@ -35,7 +35,7 @@
 {% endmacro %}
 
 {# The sources of each option, bound where they are seen. #}
-{% macro seen_sources(select, options, tables) %}
+{% macro seen_sources(select, options, tables, optional) %}
   {% set columns, types = probe_sql.mapping_of(options) %}
   {% do probe_sql.check_columns(columns, options) %}
   {% set given, mapping = options.items() | rejectattr(1, 'none') | rejectattr(1, 'false') | map('first') | list, {} %}
@@ -51,7 +51,7 @@
     {% do bindings.append(found) %}
   {% endfor %}
   {% do probe_sql.settle_roles(bindings, mapping, options.within) %}
-  {% do probe_sql.check_together(bindings, mapping, reads) %}
+  {% do probe_sql.check_together(bindings, dict(mapping.items() | rejectattr(0, 'in', optional)), reads) %}
 
   {% set runs, sources = bindings | selectattr('option', 'in', probe_sql.shapes()) | list, {} %}
   {% for found in bindings %}

@@ -23,6 +23,8 @@
   {{ return({
     'steps': probe_sql.those({
       'truth_checks': has_truth,
+      'log_checks': job.log,
+      'propensity_checks': job.log,
       'credit_checks': job.credits,
       'request_checks': has_requests and (job.conditions.of_requests or job.filters.last or job.filters.is_timed and not job.asked.margin),
       'popularity_checks': lookups.popularity,
@@ -55,7 +57,7 @@
       'itemless_events': has_truth and probe_sql.may_lack_items(job),
       'unrated': has_truth and 'grade' in job.truth.columns,
       'nothing_hit': nothing_hit,
-    }),
+    }) + probe_sql.logged_counts(job) | list,
     'verdict': probe_sql.those({'nothing_hit': nothing_hit, 'problem': job.checks}),
     'probe_notes': probe_sql.those({
       'upper_bound': is_list and job.over.predictions,

@@ -6,7 +6,7 @@
     'metrics'        composites
 #}
 {% macro plan_metrics(job) %}
-  {% set asked = probe_sql.listed(job.options.metrics) or probe_sql.default_metrics() %}
+  {% set asked = probe_sql.listed(job.options.metrics) or probe_sql.default_metrics(job.options.logged) %}
   {% for metric in asked if metric is not mapping or 'over' not in metric %}
     {{ probe_sql.refuse('Give each metric as a call of its macro, such as probe_sql.mrr(k=10), not as "' ~ metric ~ '".') }}
   {% endfor %}
@@ -27,13 +27,14 @@
   {{ return({'metrics': metrics, 'over': over, 'aggregates': over.hits + over.shown}) }}
 {% endmacro %}
 
-{% macro default_metrics() %}
-  {{ return([probe_sql.hit_rate(1), probe_sql.hit_rate(3), probe_sql.hit_rate(5), probe_sql.hit_rate(10),
-    probe_sql.mrr(), probe_sql.ndcg(10), dict(probe_sql.probe(), if_possible=true)]) }}
+{% macro default_metrics(is_logged=false) %}
+  {{ return([probe_sql.hit_rate(1), probe_sql.hit_rate(3), probe_sql.hit_rate(5), probe_sql.hit_rate(10), probe_sql.mrr()]
+    + ([] if is_logged else [probe_sql.ndcg(10), dict(probe_sql.probe(), if_possible=true)])) }}
 {% endmacro %}
 
 {# A metric as this job computes it. Nothing here depends on the other metrics. #}
 {% macro fitted(job, metric, number, obstacles) %}
+  {% set metric = probe_sql.reweighted(job, metric) if probe_sql.log_of(job) else metric %}
   {% set traits = {
     'whole_lists': metric.over in ('shown', 'catalogue') or metric.get('of_list') or metric.get('missing') == 'best',
     'all_shown': metric.over in ('shown', 'catalogue') or metric.get('of_list'),

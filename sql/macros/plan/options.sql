@@ -33,6 +33,9 @@
   {% elif options.queries == 'listed' and options.requests is none %}
     {{ probe_sql.refuse('--queries listed picks among --requests. Without those, --queries served counts every list.') }}
   {% endif %}
+  {% for name in ['propensities', 'max_weight'] if options[name] is not none and options.logged is none %}
+    {{ probe_sql.refuse(probe_sql.flag_of(name) ~ ' does nothing without --logged.') }}
+  {% endfor %}
   {{ return(options) }}
 {% endmacro %}
 

@@ -12,6 +12,7 @@
     metrics, over, aggregates   the metrics, numbered; by what they read; those that are sums over queries (metrics.sql)
     needs       the rows and columns that they read (needs.sql)
     statistics, lookups, lists, ranks, key, pages, summary   as in the files of those names
+    log         the job of --logged, and what comes with it (logged.sql)
     asked, credits   what --requests and --within come to (requests.sql, credits.sql)
 
   `continues` says that there is stored history, so that a scan may well find no rows.
@@ -22,6 +23,7 @@
   {% set job = {
     'select': select, 'options': dict(options, columns=columns), 'types': types, 'checks': options.checks, 'continues': continues, 'items_match': false,
     'shape': probe_sql.shape_of(options, select), 'filters': probe_sql.plan_filters(options), 'summary': probe_sql.no_summary(),
+    'log': none, 'planned_from': given,
   } %}
   {% do job.update(probe_sql.plan_sources(job)) %}
   {% do job.update(conditions=probe_sql.plan_conditions(job), slices=probe_sql.plan_slices(job)) %}
@@ -33,7 +35,7 @@
   {% do job.update(asked=probe_sql.plan_requests(job) if job.requests else none, credits=probe_sql.plan_credits(job) if job.filters.within else none) %}
   {% do job.update(pages=probe_sql.plan_pages(job)) %}
   {% if select == 'history' %}{% do probe_sql.check_storable(job) %}{% endif %}
-  {{ return(job) }}
+  {{ return(probe_sql.with_log(job) if probe_sql.log_of(job) else job) }}
 {% endmacro %}
 
 {# The names whose conditions hold. #}

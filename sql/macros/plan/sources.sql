@@ -10,7 +10,8 @@
     'triples': train + probe_sql.bind(job, 'known', triple),
   } %}
   {% set truth, requests = probe_sql.bind_truth(job), probe_sql.bind_requests(job) %}
-  {% set sources = probe_sql.bind_rankings(job, truth, requests) if job.shape == 'rankings' else probe_sql.bind_ranks(job, given) %}
+  {% set sources = probe_sql.bind_rankings(job, truth or probe_sql.log_of(job), requests) if job.shape == 'rankings' else probe_sql.bind_ranks(job, given) %}
+  {% set truth = probe_sql.clicks_as_truth(probe_sql.log_of(job), sources) if probe_sql.log_of(job) else truth %}
   {% do probe_sql.require([given.popularity, given.catalogue] | reject('none'), ['item']) %}
   {% do probe_sql.require(given.triples, triple) %}
   {% if not sources %}{{ probe_sql.refuse('--' ~ job.shape ~ ' has no source.') }}{% endif %}
@@ -64,6 +65,7 @@
     'time': job.filters.reads_time and not requests,
     'unit': job.filters.within and not requests,
   })) %}
+  {% for table in sources if probe_sql.log_of(job) %}{% do probe_sql.with_text_as_query(job, table) %}{% endfor %}
   {% for table in sources if requests and not table.seen %}
     {% for role in requests.columns if role != 'query' and 'rankings.' ~ role not in job.options.columns %}{% do table.columns.pop(role, none) %}{% endfor %}
   {% endfor %}

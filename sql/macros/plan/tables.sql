@@ -12,6 +12,9 @@
   "items": {"commands": ["compare", "compile"]},
   "preset": {"choices": ["ga4", "snowplow", "ubi-hits", "ubi"], "commands": ["compare", "compile"]},
   "columns": {"commands": ["compare", "compile"]},
+  "logged": {"commands": ["compare", "compile"]},
+  "propensities": {"commands": ["compare", "compile"]},
+  "max_weight": {"range": [1, 1000000000000000], "commands": ["compare", "compile"]},
   "metrics": {"commands": ["compare", "compile"]},
   "candidates": {"range": [1, 1000000000000000], "is_whole": true, "commands": ["compare", "compile"]},
   "as_of": {"default": "now", "commands": ["compare", "compile"]},
@@ -63,6 +66,7 @@
   "train": ["head", "relation", "tail"],
   "known": ["head", "relation", "tail"],
   "popularity": ["item", "popularity"],
+  "propensities": ["position", "propensity"],
   "items": ["item", "age", "published", "parent", "category", "embedding"],
 }) }}{% endmacro %}
 
@@ -71,6 +75,7 @@
   "item": [["corpusid", "docid", "docno", "documentid", "itemid", "itemids", "productid"], ["item", "items", "sku"]],
   "rank": [["pos", "position", "rank"]],
   "page": [["pagenumber"], ["pageno"], ["pagenum"], ["pagenr"], ["pageindex"], ["pageidx"], ["resultpage"], ["resultspage"], ["searchpage"], ["page"]],
+  "position": [["pos", "position", "rank"]],
   "score": [["prediction", "score"]],
   "grade": [["click", "clicked", "grade", "isclick", "label", "rel", "relevance"], ["isclicked", "isrelevant", "judgement", "judgment", "relevant"]],
   "relevance.grade": [["click", "clicked", "grade", "isclick", "label", "rel", "relevance"], ["isclicked", "isrelevant", "judgement", "judgment", "relevant"], ["relevancegrade", "relevancelabel", "relevancescore"], ["rating", "score"]],

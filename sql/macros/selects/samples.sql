@@ -2,6 +2,7 @@
 
 {# A look costs no more than the job's own scan: it has the same conditions, and so prunes alike. `requests` replaces those of --where. #}
 {% macro as_scanned(job, table, requests=none) %}
+  {% set job = job.runs if job.log else job %}
   {% set query = probe_sql.as_id(table.columns.query, 'query' in job.key.integer) if 'query' in table.columns %}
   {% set conditions = probe_sql.truth_filters(job, query) if table == job.truth
     else probe_sql.row_filters(probe_sql.as_logged(job), job.sources.index(table) + 1, query, requests) if query else [] %}

@@ -20,6 +20,14 @@
   {{ return(step.columns) }}
 {% endmacro %}
 
+{# Puts a prefix before the names of some steps, wherever they stand, so that other steps can have those names. #}
+{% macro prefix_steps(steps, prefix, names) %}
+  {% for step in steps %}
+    {% do step.update(name=prefix ~ step.name) if step.name in names %}
+    {% do step.update(body=modules.re.sub('\\b(FROM|JOIN) (' ~ names | join('|') ~ ')\\b', '\\1 ' ~ prefix ~ '\\2', step.body)) if not step.reads_user_sql %}
+  {% endfor %}
+{% endmacro %}
+
 {% macro columns_of_step(job, name) %}{{ return((job.steps | selectattr('name', 'eq', name) | first).columns) }}{% endmacro %}
 
 {# Columns that a step of the calculation gathers for the checks, so that they need no pass of their own. #}

@@ -14,8 +14,12 @@
 
 {# Everything up to `parts`. Returns the job as those steps leave it. #}
 {% macro scoring_steps(job) %}
-  {% do probe_sql.input_steps(job) %}
-  {% do probe_sql.list_steps(job) if job.shape == 'rankings' else probe_sql.rank_steps(job) %}
+  {% if job.log %}
+    {% do probe_sql.logged_steps(job) %}
+  {% else %}
+    {% do probe_sql.input_steps(job) %}
+    {% do probe_sql.list_steps(job) if job.shape == 'rankings' else probe_sql.rank_steps(job) %}
+  {% endif %}
   {% set job = probe_sql.with_scenarios(job) if job.select == 'consistency' else job %}
   {% do probe_sql.rank_scoring_steps(job) if job.shape != 'rankings' %}
   {% do probe_sql.total_steps(job) %}
@@ -59,6 +63,10 @@
   {% do probe_sql.requested_lists(job) if job.requests %}
   {% do probe_sql.expected(logged) if probe_sql.expected_step(job) == 'expected' %}
   {% do probe_sql.sorted_positions(job) if job.lists.sorted else probe_sql.positions_of_clicks(job) if job.lists.groups_clicks else probe_sql.logged_positions(job) %}
+  {% do probe_sql.list_scoring_steps(job) %}
+{% endmacro %}
+
+{% macro list_scoring_steps(job) %}
   {% for view in job.needs.views if view.over == 'hits' %}{% do probe_sql.list_hits(job, view) %}{% endfor %}
   {% do probe_sql.shown_steps(job) if job.needs.shown %}
   {% for view in job.needs.views %}{% do probe_sql.scores(job, view) %}{% endfor %}
@@ -104,7 +112,7 @@
 {# The lines of the comment at the top. #}
 {% macro assumptions(job) %}
   {% set lines = [] if job.checks else probe_sql.unchecked(job) %}
-  {% for table in probe_sql.tables_read(job) if table.assumed %}
+  {% for table in probe_sql.tables_read(job) + (probe_sql.tables_read(job.log) if job.log else []) if table.assumed %}
     {% do lines.append('The columns of --' ~ table.option ~ ' were not seen, so are assumed to be: ' ~ table.assumed | join(', ') ~ '.') %}
   {% endfor %}
   {{ return(lines) }}

@@ -20,6 +20,9 @@
   {% if alias == 's' and job.truth %}
     COUNT(h.position) AS shown_items,
   {% endif %}
+  {% for name, sum in probe_sql.sums_of_ratios(job) %}
+    {{ sum }} AS {{ name }},
+  {% endfor %}
   {% if alias == 's' and job.lists.sorted %}
     COUNT(CASE WHEN h.relevant AND h.tied = 1 THEN 1 END) AS tied_items,
   {% endif %}
@@ -35,11 +38,12 @@
     {% for table in job.audit.looked_up_in %}COALESCE({{ table }}.{{ name }}, 0){{ ' + ' if not loop.last }}{% endfor %} AS {{ name }},
   {% endfor %}
     {{ probe_sql.carry('s', probe_sql.those({'shown_items': job.truth, 'tied_items': job.lists.sorted})) }}
+    {{ probe_sql.carry('s', probe_sql.sums_of_ratios(job) | map('first') | list) }}{{ probe_sql.carry('l', probe_sql.evidence_of_asked(job)[1:]) }}
     {{ probe_sql.carry('l', probe_sql.evidence_of_lists(job) + probe_sql.evidence_of_requests(job) + probe_sql.those({'has_no_arm': job.requests and job.asked.is_filled})) }}
   {% if 'empty_lists' in job.audit.guards %}
     {{ probe_sql.is_logged_empty(job) }} AS is_empty,
   {% endif %}
-    {{ 'COALESCE(l.listed, 0)' if job.truth or job.requests else 1 }} AS listed, l.problem AS list_problem,
+    {{ 'COALESCE(l.listed, 0)' if job.truth or job.requests or job.log else 1 }} AS listed, l.problem AS list_problem,
 {% endmacro %}
 
 {# `rules` are those by which a query counts. #}
@@ -49,7 +53,7 @@
       'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
       'starts_late': 'late_starts' in job.audit.guards,
       'is_flat': 'flat_scores' in job.audit.guards, 'is_empty': 'empty_lists' in job.audit.guards, 'has_list': job.requests,
-    }) + probe_sql.evidence_of_requests(job) + probe_sql.page_evidence(job) | list) }}
+    }) + probe_sql.evidence_of_asked(job) + probe_sql.sums_of_ratios(job) | map('first') | list + probe_sql.evidence_of_requests(job) + probe_sql.page_evidence(job) | list) }}
   {% for name in job.key.buckets[:1] %}
     CASE WHEN ROW_NUMBER() OVER ({{ probe_sql.partition_by('a', job.key.list) }} ORDER BY COALESCE(a.{{ name }}, -1) DESC) = 1 THEN 1 ELSE 0 END AS is_first,
   {% endfor %}
@@ -126,7 +130,7 @@
     'far_lists': ('SUM', listed ~ ' * q.is_far') if job.requests and job.asked.margin,
     'bad_list': ('MIN', 'q.bad_list'),
     'problem': ('MIN', 'q.problem'),
-  }.items() | selectattr(1) | list + probe_sql.page_totals(job).items() | list) }}
+  }.items() | selectattr(1) | list + probe_sql.logged_totals(job) + probe_sql.page_totals(job).items() | list) }}
 {% endmacro %}
 
 {% macro coverage_evidence(job, covered, size) %}

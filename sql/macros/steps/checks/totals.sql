@@ -9,7 +9,7 @@
   {% set bad_lists, lists = 'SUM(t.bad_lists) ' ~ of_run, 'SUM(t.lists) ' ~ of_run %}
   {% set nothing_hit %}truth_checks.relevant_rows > 0 AND SUM(t.shown_items) {{ of_source }} = 0{% endset %}
   {% set of_no_run = ['lists_unrequested', 'requests_left_out'] + probe_sql.those({'unlisted_left_out': job.shape == 'rankings' and not job.lists.every_run_answers}) %}
-  {% set sources = [] %}
+  {% set of_log, sources = probe_sql.logged_counts(job, of_run), [] %}
   {% for table in job.sources %}{% do sources.append([probe_sql.bigint(loop.index), probe_sql.constant(table.label)]) %}{% endfor %}
   {% call probe_sql.step(job, 'sources', 'Check: a source with no rows must still have one here.') %}
   {{ probe_sql.constant_rows(['source_no', 'label'], sources) }}
@@ -20,6 +20,8 @@
     {% for name in counts %}
       {% if name == 'skipped' %}
     t.bad_lists AS skipped,
+      {% elif name in of_log %}
+    {{ of_log[name] }} AS {{ name }},
       {% elif name in ('unrated', 'itemless_events') %}
     truth_checks.{{ name }} AS {{ name }},
       {% elif name in ('uncredited', 'repeated_events', 'shown_to_no_unit') %}
@@ -43,6 +45,7 @@
       s.label || ': ' || t.problem,
       s.label || ': ' || CASE
         {{ probe_sql.when_requests_misfit(job) if job.requests }}
+        {{ probe_sql.when_runs_misfit(job, of_run) if job.log }}
     {% if 'shown_to_no_unit' in counts and not job.continues %}
         WHEN {{ source_is_empty }} AND credit_checks.shown_to_no_unit > 0 THEN 'no list has a unit. Name it with -c unit='
     {% endif %}
@@ -96,6 +99,7 @@
     {% if job.pages and job.pages.unfiltered %}
   LEFT JOIN first_pages AS f ON f.source_no = {{ 1 if job.pages.of_requests else 's.source_no' }}
     {% endif %}
+  {{ probe_sql.exposure_join(job) if job.log }}
     {% for step in job.audit.steps %}
   CROSS JOIN {{ step }} AS {{ step }}
     {% endfor %}

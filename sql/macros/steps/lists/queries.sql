@@ -33,7 +33,7 @@
     CASE WHEN s.query_id IS NOT NULL THEN 1 ELSE 0 END AS is_judged,
     {% else %}{{ probe_sql.carry('l', job.key.list) }}
   {%- endif -%}
-  {{ probe_sql.carry('l', job.key.properties + job.key.period + job.summary.times + probe_sql.those({'has_list': job.requests})) }}
+  {{ probe_sql.carry('l', job.key.properties + job.key.period + job.summary.times + probe_sql.those({'has_list': job.requests or job.log, 'is_asked': job.log})) }}
 {%- endmacro %}
 
 {% macro alias_of(view) %}{{ 's' if view.over == 'hits' else 'v' }}{{ view.suffix }}{% endmacro %}
@@ -56,6 +56,7 @@
   {% set passes = '(' ~ is_listed ~ ' OR j.is_picked = 1)' if conditions.truth_vouches else is_listed %}
   {% set rules = probe_sql.those({'a.is_listed = 1': job.truth and lists.queries != 'judged'}) + probe_sql.those({
     'a.query_id IS NOT NULL': job.requests and not job.truth,
+    'a.is_asked > 0': job.log,
     'a.has_list > 0': job.options.queries == 'listed',
     'a.is_judged = 1': lists.queries != 'served',
     passes: lists.queries == 'judged' and conditions.needs_list,

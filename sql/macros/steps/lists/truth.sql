@@ -56,16 +56,22 @@
   FROM truth AS t
     {% if not job.lists.every_run_answers %}
   LEFT JOIN lists AS u ON {{ probe_sql.same('u', 't', job.key.truth) }}
-    {% elif job.key.run == ['source_no'] %}
-  CROSS JOIN (
-    SELECT {{ probe_sql.bigint('n.source_no') }} AS source_no
-    FROM ({{ probe_sql.numbers('source_no', 1, job.sources | length).split() | join(' ') }}) AS n
-  ) AS u
     {% else %}
-  CROSS JOIN (SELECT DISTINCT {{ probe_sql.pick('l', job.key.run) }} FROM {{ 'ranking_rows' if job.lists.reads_twice else 'list_blocks' if job.checks else 'lists' }} AS l) AS u
+  CROSS JOIN {{ probe_sql.each_run(job, 'ranking_rows' if job.lists.reads_twice else 'list_blocks' if job.checks else 'lists') }} AS u
     {% endif %}
     {% if job.lists.every_run_answers and job.key.truth[1:] %}
   WHERE {{ probe_sql.same('u', 't', job.key.truth[:1]) }}
     {% endif %}
   {% endcall %}
 {% endmacro %}
+
+{# A row for each run. Those in a column are found in `step`. #}
+{% macro each_run(job, step) -%}
+  {% if job.key.run == ['source_no'] -%}
+  (
+    SELECT {{ probe_sql.bigint('n.source_no') }} AS source_no
+    FROM ({{ probe_sql.numbers('source_no', 1, job.sources | length).split() | join(' ') }}) AS n
+  )
+  {%- else %}(SELECT DISTINCT {{ probe_sql.pick('l', job.key.run) }} FROM {{ step }} AS l)
+  {%- endif %}
+{%- endmacro %}

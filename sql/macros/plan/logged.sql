@@ -1,0 +1,131 @@
+{#
+  --logged makes two jobs. The log's is an ordinary one, with the filters and slices: it says which requests count, and what was
+  clicked where. The runs' says where each would have put those items. It has the log's job as its option `logged`.
+#}
+
+{# The options of each. `shared` are the keys of `columns` that both get, and that need fit only one. #}
+{% macro split_logged(given, select) %}
+  {% for name in ['relevance', 'ranks', 'scores', 'popularity', 'items', 'train', 'graph'] if given.get(name) is not none %}
+    {{ probe_sql.refuse(probe_sql.flag_of(name) ~ ' does not apply with --logged, which scores --rankings by the clicks of a log.') }}
+  {% endfor %}
+  {% if given.get('rankings') is none %}{{ probe_sql.refuse('--logged scores other orders by this log. Give those as --rankings.') }}{% endif %}
+  {% set of_log = ['clicks', 'requests', 'within', 'preset', 'where', 'drop_items', 'since', 'until', 'last', 'sample', 'queries', 'page_size', 'first_page', 'by', 'every'] %}
+  {% set of_runs = ['rankings', 'propensities', 'max_weight', 'ties', 'renumber', 'seed_column', 'baseline', 'step', 'parts'] %}
+  {% set log, runs = {}, {} %}
+  {% for name, value in given.items() %}
+    {% do log.update({name: value}) if name not in of_runs %}
+    {% do runs.update({name: value}) if name not in of_log %}
+  {% endfor %}
+  {% set keys = probe_sql.split_logged_columns(given.get('columns') or {}) %}
+  {% set has_units = (select == 'comparison' or given.get('ci')) and not given.get('per_query') and not given.get('seed_column') %}
+  {% do log.update(rankings=given.logged, logged=true, columns=keys.log, metrics=[probe_sql.mrr()], ci=true if has_units else false) %}
+  {{ return({'log': log, 'runs': dict(runs, columns=keys.runs), 'shared': keys.shared}) }}
+{% endmacro %}
+
+{% macro split_logged_columns(columns) %}
+  {% set log, runs, shared = {}, {}, [] %}
+  {% for key, sql in columns.items() %}
+    {% set source, _, role = probe_sql.bare_key(key).rpartition('.') %}
+    {% if source == 'logged' %}
+      {% do log.update({'rankings.' ~ key.partition('.')[2]: sql}) %}
+    {% elif source in ('rankings', 'propensities') or not source and role in ('run', 'seed', 'score', 'position', 'propensity') %}
+      {% do runs.update({key: sql}) %}
+    {% else %}
+      {% do log.update({key: sql}) %}
+      {% if not source and role in ('query', 'item', 'rank', 'text') %}
+        {% do runs.update({key: sql}) %}
+        {% do shared.append(role) %}
+      {% endif %}
+    {% endif %}
+  {% endfor %}
+  {# Whoever served a list, its clicks are evidence. And a run has nothing to say of a request but its order. #}
+  {{ return({
+    'log': dict(log, **{'rankings.run': '', 'rankings.score': ''}),
+    'runs': dict({'rankings.unit': '', 'rankings.page': '', 'rankings.grade': ''}, **runs), 'shared': shared,
+  }) }}
+{% endmacro %}
+
+{# The log's job knows its table as the rankings. #}
+{% macro as_advice_on_log(text) %}{{ return(modules.re.sub('(-c "?|--fields )rankings([.=])', '\\1logged\\2', text)) }}{% endmacro %}
+
+{% macro log_of(job) %}{{ return(job.options.logged if job.options.logged is mapping else none) }}{% endmacro %}
+
+{# Runs with no id of a request rank its text. #}
+{% macro with_text_as_query(job, table) %}
+  {% set is_named = job.options.columns.get('rankings.text') or 'query' not in table.columns %}
+  {% do table.columns.update(query=dict(table.columns.text, is_text=true, joined=true, is_respelt=job.checks)) if is_named and 'text' in table.columns %}
+{% endmacro %}
+
+{% macro ranks_texts(log, table) %}
+  {% set name = probe_sql.folded(table.columns.query.get('name', '')) %}
+  {% set text = probe_sql.givers(log, 'text')[0].columns.get('text', {}) %}
+  {% set names = probe_sql.usual_names('rankings', 'text') | sum(start=[probe_sql.folded(text.get('name', '-'))]) %}
+  {{ return(table.columns.query.get('is_text') or name and name in names and name != probe_sql.folded(log.sources[0].columns.query.get('name', ''))) }}
+{% endmacro %}
+
+{# To the runs' job, the log's clicks are judgments that every run must answer. #}
+{% macro clicks_as_truth(log, sources) %}
+  {% set by_text = [] %}
+  {% for table in sources if probe_sql.ranks_texts(log, table) %}{% do by_text.append(table) %}{% endfor %}
+  {% for table in sources if by_text and table not in by_text %}
+    {{ probe_sql.refuse(by_text[0].label ~ ' ranks texts, and ' ~ table.label ~ ' requests. Give every run the same kind of query.') }}
+  {% endfor %}
+  {% do probe_sql.require(probe_sql.givers(log, 'text'), ['text'], ' to match the texts of ' ~ by_text[0].label) if by_text %}
+  {{ return(dict(log.sources[0], option='relevance', slices=none, assumed=[], has_empty_lists=false, by_text=by_text | length > 0, columns={
+    'query': {'type': 'integer' if 'query' in log.key.integer and not by_text else 'text'},
+    'item': {'type': 'integer' if 'item' in log.key.integer else 'text'}, 'grade': {'type': 'number'},
+  })) }}
+{% endmacro %}
+
+{#
+  The runs' job, with the log's requests as its queries:
+    log, runs      the two jobs as they were planned
+    list_id        the column of the log's queries that names a run's list
+    propensities   their table, or none where they are estimated
+#}
+{% macro with_log(job) %}
+  {% set planned = probe_sql.log_of(job) %}
+  {% do probe_sql.require(planned.sources, ['rank'], ' to say where each item was shown') %}
+  {% set log = probe_sql.with_text_slice(planned) if job.truth.by_text else planned %}
+  {% set key, own = planned.key, job.key %}
+  {% set propensities = probe_sql.bind(job, 'propensities', ['position', 'propensity']) %}
+  {% do probe_sql.require(propensities, ['position', 'propensity']) %}
+  {{ return(dict(job,
+    log=log, runs=job, list_id=log.slices[-1].alias if job.truth.by_text else 'query_id', propensities=propensities | first | default(none),
+    truth=none, slices=planned.slices, filters=planned.filters,
+    statistics=dict(job.statistics, reads_unit=planned.statistics.reads_unit),
+    lists=dict(job.lists, queries='served', every_run_answers=false, attributes=job.lists.attributes + ['logged_position', 'ratio']),
+    key=dict(own, slices=key.slices, period=key.period, amounts=key.amounts, logged_amounts=[], properties=key.properties,
+      group=own.run + key.group, result=own.result_run + key.group, text=own.text | reject('eq', 'query_id') | list + key.text))) }}
+{% endmacro %}
+
+{# As a slice, the text is checked to be one for a whole list, and comes from the requests if they have it. #}
+{% macro with_text_slice(log) %}
+  {% set given, giver = dict(log.planned_from), probe_sql.givers(log, 'text')[0] %}
+  {% for option in ['rankings', 'requests'] if given.get(option) is not none %}
+    {% set source = probe_sql.named_sources(given[option])[0] %}
+    {% set text = source.get('columns', {}).get('text') if option == giver.option else {'missing': ''} %}
+    {% do given.update({option: [dict(source, slices=source.slices + [text])]}) if 'slices' in source %}
+  {% endfor %}
+  {% set by = {} %}
+  {% for slice in log.slices %}{% do by.update({slice.name: given.by[slice.name] if given.by is mapping else slice.name}) %}{% endfor %}
+  {{ return(probe_sql.plan(log.select, dict(given, by=dict(by, **{'text of the search': giver.columns.text.sql})))) }}
+{% endmacro %}
+
+{# A metric under --logged. `first_chance` reads these sums over the clicks above. #}
+{% macro reweighted(job, metric) %}
+  {% if not metric.get('reweighted') %}
+    {{ probe_sql.refuse(metric.name ~ ' has no unbiased estimate from a log. With --logged there are gain, hit_rate and mrr.') }}
+  {% endif %}
+  {% set relevant = probe_sql.is_relevant('t.grade', job.options.min_grade) %}
+  {% set above = {
+    'log_of_misses': 'CASE WHEN ' ~ relevant ~ ' THEN CASE WHEN t.ratio = 1 THEN -1000 ELSE ' ~ probe_sql.ln('ABS(1 - t.ratio)') ~ ' END ELSE 0 END',
+    'sign_changes': probe_sql.flag(relevant ~ ' AND t.ratio > 1'),
+  } %}
+  {{ return(dict(metric, numerator=metric.reweighted, above=above if 'log_of_misses' in metric.reweighted else {}, unbounded=true)) }}
+{% endmacro %}
+
+{# w · Π(1 − w) over the clicks above: its mean is the chance of being the first. SQL has no product, and a factor may be 0 or negative. #}
+{% macro first_chance() -%}
+  CASE WHEN h.log_of_misses > -500 THEN h.ratio * EXP(h.log_of_misses) * (1 - 2 * {{ probe_sql.remainder('h.sign_changes', 2) }}) END
+{%- endmacro %}

@@ -1,0 +1,214 @@
+"""--logged: what each run would have scored, had it been shown."""
+
+import re
+
+import pytest
+from pytest import approx
+from scipy import stats
+
+import probe_sql
+from tests.backends import QUICK, chosen
+from tests.logged_clicks import BIAS, as_log, as_runs, means, random_requests, score, weights
+from tests.tables import from_dicts, ranked, table
+from tests.test_engines import fetch
+
+LOG = table(
+    "request_id item_id position clicked",
+    "r1,a,1,0 r1,b,2,1 r2,a,1,1 r2,b,2,0 r3,a,1,1 r3,b,2,1 r4,a,1,0 r4,b,2,0",
+)
+OLD, NEW = (ranked(**dict.fromkeys(["r1", "r2", "r3", "r4"], order)) for order in ("a b", "b a"))
+HALF = table("position propensity", "1,1 2,0.5")
+TABLES = {"log": LOG, "runs": NEW, "bias": HALF}
+JOB = "--rankings {runs} --logged {log} --propensities {bias} "
+METRICS = ["mrr", "mrr@3", "hit_rate", "hit_rate@2", "gain", "gain@4"]
+ALL = "".join(f"-m {metric} " for metric in METRICS)
+
+
+def test_what_a_new_order_would_have_scored_from_the_old_orders_clicks(run):
+    job = "--rankings old={old} --rankings new={runs} --logged {log} --propensities {bias}"
+    outcome = run(job + " -m mrr -m hit_rate@2 -m gain", **TABLES, old=OLD)
+    assert outcome.gives(0.625, 0.75, 1, 1, 1, 1.25, n=4)
+
+
+def random_tables(requests, *layout):
+    return {"log": as_log(requests), "runs": as_runs(requests, *layout), "bias": BIAS}
+
+
+def test_random_logs_agree_with_the_formulas(run):
+    requests = random_requests(0)
+    outcome = run(JOB + ALL + "--max-weight 4", **random_tables(requests, "search", "score"))
+    assert outcome.by("run", "metric") == approx(means(requests, METRICS, cap=4))
+
+
+@QUICK
+@pytest.mark.parametrize("key", ["request_id", "search"])
+@pytest.mark.parametrize("order", ["rank", "score"])
+def test_the_runs_rank_requests_or_texts(run, key, order):
+    requests = random_requests(key + order)
+    outcome = run(JOB + ALL, **random_tables(requests, key, order))
+    assert outcome.by("run", "metric") == approx(means(requests, METRICS))
+
+
+@QUICK
+def test_the_logged_order_has_the_plain_metrics(run):
+    tables = {"log": as_log(random_requests(1)), "bias": [*BIAS, [6, 0.1]]}
+    plain = run("--rankings {log} " + ALL, **tables).column("value")
+    assert run(JOB.replace("{runs}", "{log}") + ALL, **tables).gives(*plain)
+
+
+@QUICK
+def test_filters_slices_and_weights_are_the_logs(run):
+    requests = random_requests(2)
+    flags = (
+        "-m mrr --by device --every day --since 2026-03-02 --where 'user_id > 0' -c weight=user_id"
+    )
+    found = run(JOB + flags, **random_tables(requests, "search")).by("run", "period", "device")
+    assert len(found) == 8
+    for (name, day, device), value in found.items():
+        some = [
+            (one["facts"]["user_id"], score(one, name, "mrr"))
+            for one in requests
+            if (one["facts"]["device"], one["facts"]["request_id"] % 3)
+            == (device, int(day[-1]) - 1)
+        ]
+        assert value == approx(sum(w * x for w, x in some) / sum(w for w, _ in some))
+
+
+def test_intervals_and_tests_work_as_ever(run):
+    requests = random_requests(3)
+    new, old = ([score(one, name, "mrr") for one in requests] for name in ("new", "old"))
+    outcome = run(JOB + "-m mrr --baseline old -c unit=", "compare", **random_tables(requests))
+    test = stats.ttest_rel(new, old)
+    low, high = test.confidence_interval()
+    assert outcome.gives(sum(new) / len(new), low=low, high=high, p_value=test.pvalue)
+
+
+@QUICK
+def test_an_interval_is_over_the_logs_users(run):
+    requests = random_requests(4, count=42)
+    outcome = run(JOB + "-m gain --ci", **random_tables(requests))
+    users = [sum(score(one, "new", "gain") for one in requests[n::7]) / 6 for n in range(7)]
+    assert outcome.by("run", column="se")["new"] == approx(stats.sem(users))
+
+
+@QUICK
+def test_the_log_may_be_three_tables(run):
+    requests = random_requests(5, count=7)
+    events = [
+        one["facts"] | {"item_id": i, "grade": g}
+        for one in requests
+        for i, g in one["grades"].items()
+    ]
+    tables = random_tables(requests, "search") | {
+        "log": [[row[0], *row[-3:-1]] for row in as_log(requests)],
+        "searches": from_dicts([one["facts"] for one in requests]),
+        "events": [row[2:3] + row[3:4] + row[-2:] for row in from_dicts(events)],
+    }
+    outcome = run(JOB + ALL + "--requests {searches} --clicks {events} --within 1h", **tables)
+    assert outcome.by("run", "metric") == approx(means(requests, METRICS))
+
+
+@QUICK
+def test_the_notes_say_how_far_to_trust_it(run):
+    requests = random_requests(6)
+    notes = run(JOB + "-m gain@3 --max-weight 2", **random_tables(requests)).err
+    unshown = sum(item not in one["items"] for one in requests for item in one["new"][:3])
+    w = [x for one in requests for x in weights(one, "new", cap=2)[:3] if x]
+    size = round(sum(w) ** 2 / sum(x * x for x in w))
+    assert f"new: the log did not show {unshown / 120:.1%} of its top" in notes
+    assert f"effective sample size is {size} of {len(w)} clicks" in notes
+    assert f"new: clicks at the cap of --max-weight: {w.count(2)}" in notes
+    last = sum(one["items"][5] in set(one["new"][:3]) & set(one["grades"]) for one in requests)
+    assert re.search(f"new: clicks moved .* no propensity.*: {last}\n", notes)
+
+
+@QUICK
+def test_the_requests_that_some_run_ranks_count_for_all(run):
+    runs = {"runs": ranked(r1="b a", r2="b a", r9="a"), "other": ranked(r1="a b", r3="a b", r2="a")}
+    alone = run(JOB + "-m gain", **TABLES | runs)
+    assert alone.gives(1.25, n=2)
+    assert "no run ranks, left out: 2" in alone.err and "that counts, left out: 1" in alone.err
+    both = run(JOB + "--rankings {other} -m gain", **TABLES | runs)
+    assert both.gives(2.5 / 3, 4 / 3, n=3) and "requests with no list: 1" in both.err
+
+
+@QUICK
+@pytest.mark.parametrize(
+    ("tables", "flags", "words"),
+    [
+        ({}, "-m ndcg", ["ndcg has no unbiased estimate", "gain, hit_rate and mrr"]),
+        ({"runs": ranked(q1="a")}, "", ["no list is for a request", "-c logged.query="]),
+        ({"runs": ranked(r1="A B")}, "", ["never showed", "-c item="]),
+        ({"other": ranked(r1="a")}, "--rankings {other}", ["no list for 3 requests"]),
+        ({"runs": [*NEW, ["r1", "c", 1]]}, "", ["runs_", "two items at position 1"]),
+        ({"log": [*LOG, ["r1", "c", 1, 0]]}, "", ["log_", "two items at position 1"]),
+        ({"log": [row[:2] + row[3:] for row in LOG]}, "", ["log_", "no rank"]),
+        ({"bias": [*HALF, [2, 0.4]]}, "", ["position 2 has more than one propensity"]),
+        ({"bias": [*HALF, [3, -0.4]]}, "", ["position 3 has propensity"]),
+        ({"bias": [HALF[0], HALF[2]]}, "", ["the first position has no propensity"]),
+        ({"bias": [*HALF, [2.5, 1]]}, "", ["no whole number"]),
+        ({}, "--relevance {log}", ["--relevance does not apply with --logged"]),
+        ({}, "-c item=sku", ["has no column sku"]),
+    ],
+)
+def test_what_is_refused(run, tables, flags, words):
+    assert run(JOB + flags, **TABLES | tables).refuses(*words)
+
+
+@QUICK
+def test_a_log_and_runs_that_count_from_different_positions(run):
+    def from_0(rows):
+        return [rows[0], *([*row[:2], row[2] - 1, *row[3:]] for row in rows[1:])]
+
+    job = JOB + "-m gain "
+    both = {
+        "log": from_0(LOG),
+        "runs": from_0(NEW),
+        "bias": table("position propensity", "0,1 1,0.5"),
+    }
+    assert run(job + "--first-rank 0", **both).gives(1.25)
+    for name, flags in [("log", ""), ("runs", "--first-rank 0 ")]:
+        tables = TABLES | {name: both[name]}
+        refusal = run(job + "--first-rank 0", **tables)
+        assert refusal.refuses("counts from 1")
+        assert run(job + flags + re.search('-c "[^"]+"', refusal.err)[0], **tables).gives(1.25)
+
+
+@QUICK
+def test_a_role_is_mapped_for_the_log_the_runs_or_whichever_has_the_column(run):
+    log = [["visit", "sku_id", "slot", "tapped"], *LOG[1:]]
+    flags = "-m gain -c logged.query=visit -c item=sku_id -c rank=slot -c grade=tapped"
+    assert run(JOB + flags, **TABLES | {"log": log}).gives(1.25)
+
+
+def test_its_options_need_it(cli):
+    job = "run --rankings fixtures/clicks.csv "
+    assert cli(job + "--max-weight 3").refuses("--max-weight does nothing without --logged")
+    assert cli("run --logged fixtures/clicks.csv").refuses("Give those as --rankings")
+
+
+@pytest.mark.parametrize("backend", chosen("duckdb", "postgres"), indirect=True)
+@pytest.mark.parametrize("checks", [True, False])
+def test_sql_that_is_compiled_without_seeing_the_tables(backend, folder, checks):
+    requests = random_requests(7)
+    names = {
+        name: backend.load(name, rows) for name, rows in random_tables(requests, "search").items()
+    }
+    columns = {"logged.query": "request_id", "logged.rank": "position", "grade": "clicked"}
+    sql = probe_sql.compile(
+        rankings=names["runs"],
+        logged=names["log"],
+        propensities=names["bias"],
+        columns=columns | {"run": "run", "rankings.text": "search", "logged.text": "search"},
+        dialect=backend.name,
+        metrics="mrr",
+        checks=checks,
+    )
+    found = {(row["run"], row["metric"]): row["value"] for row in fetch(backend, sql)}
+    assert found == approx(means(requests, ["mrr"]))
+
+
+@pytest.mark.parametrize("backend", chosen("postgres"), indirect=True)
+def test_a_warehouse_takes_a_local_file_of_propensities(run, folder):
+    (folder / "bias.csv").write_text("position,propensity,low\n1,1,\n2,0.5,0.4\n3,,\n")
+    assert run(JOB.replace("{bias}", "bias.csv") + "-m gain", **TABLES).gives(1.25)
