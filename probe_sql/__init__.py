@@ -3,6 +3,7 @@
 from typing import Any
 
 from probe_sql.api import (
+    bias,
     check,
     compare,
     compile,
@@ -23,6 +24,7 @@ __all__ = [
     "InputError",
     "Report",
     "Result",
+    "bias",
     "check",
     "compare",
     "compile",

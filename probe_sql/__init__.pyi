@@ -67,6 +67,7 @@ def evaluate(
     ci: bool | None = None,
     seed_column: str | None = None,
     step: str | None = None,
+    positions: int | None = None,
     floor: Mapping[str, float] | str | Sequence[str] | None = None,
     ceiling: Mapping[str, float] | str | Sequence[str] | None = None,
     dialect: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
@@ -137,6 +138,7 @@ def evaluate(
         ci: Add standard errors and 95% intervals.
         seed_column: Give the mean and standard deviation over these training seeds.
         step: Give the rows of one step of the statement, such as hits.
+        positions: Estimate the bias of this many positions, from the first. Default: 20.
         floor: Raise an alarm, and exit with 1, if this metric is below this value, or empty, in any row. There may be several.
         ceiling: The same for a metric where lower is better, such as zero_results=0.05.
         dialect: The engine. Default: what `connection` implies, else duckdb.
@@ -210,6 +212,7 @@ def compile(
     seed_column: str | None = None,
     step: str | None = None,
     checks: bool | None = None,
+    positions: int | None = None,
     dialect: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
     read: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
     connection: Any = None,
@@ -277,6 +280,7 @@ def compile(
         seed_column: Give the mean and standard deviation over these training seeds.
         step: Give the rows of one step of the statement, such as hits.
         checks: Check the input. Without the checks, the SQL is the calculation alone.
+        positions: Estimate the bias of this many positions, from the first. Default: 20.
         dialect: The engine. Default: what `connection` implies, else duckdb.
         read: The dialect of your own SQL: a SQL file, your metrics, a SELECT, and -c, `where`, `drop_items` and `by`. It is transpiled for the engine. Default: the engine's, passed on as written.
         connection: A URL, a DuckDB file or a Snowflake connection's name; in Python, also an open connection. Default: PROBE_SQL_CONNECTION, else the driver's own.
@@ -339,6 +343,7 @@ def compare(
     by: str | Sequence[str] | None = None,
     every: Literal['hour', 'day', 'week', 'month'] | None = None,
     per_query: bool | None = None,
+    positions: int | None = None,
     baseline: str | int | None = None,
     split: float | str | Sequence[float] | None = None,
     sequential: bool | None = None,
@@ -407,6 +412,7 @@ def compare(
         by: Slice by a property of a list: a column, or NAME=EXPR; or by the targets' `popularity`. There may be several.
         every: Slice by period.
         per_query: List the queries, the biggest losses first.
+        positions: Estimate the bias of this many positions, from the first. Default: 20.
         baseline: The run to compare the others with. Default: the control, or the first.
         split: The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal.
         sequential: Give intervals and p-values that hold however often you look, so that an experiment may stop at any look.
@@ -772,6 +778,84 @@ def gaps(
         config: A file of options. On the command line, the default is probe.toml, if there is one.
     """
 
+def bias(
+    *,
+    rankings: Any = None,
+    clicks: Any = None,
+    requests: Any = None,
+    preset: Literal['ga4', 'snowplow', 'ubi-hits', 'ubi'] | None = None,
+    columns: Mapping[str, str | Sequence[str]] | None = None,
+    fields: Mapping[str, str | Sequence[str]] | None = None,
+    encoding: str | Sequence[str] | None = None,
+    decimal: Literal['point', 'comma'] | None = None,
+    date_order: Literal['dmy', 'mdy'] | None = None,
+    where: str | None = None,
+    drop_items: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    timezone: str | None = None,
+    last: int | None = None,
+    sample: float | None = None,
+    seed: int | None = None,
+    within: str | None = None,
+    min_grade: float | None = None,
+    first_rank: Literal[0, 1] | None = None,
+    page_size: int | None = None,
+    first_page: Literal[0, 1] | None = None,
+    max_bad: float | None = None,
+    allow_unmatched: bool | None = None,
+    by: str | Sequence[str] | None = None,
+    positions: int | None = None,
+    dialect: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
+    read: Literal['duckdb', 'snowflake', 'bigquery', 'databricks', 'spark', 'postgres', 'redshift', 'trino', 'clickhouse'] | None = None,
+    connection: Any = None,
+    timeout: float | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+    format: Literal['table', 'csv', 'json', 'markdown', 'latex', 'parquet'] | None = None,
+    output: str | PathLike[str] | None = None,
+    config: str | PathLike[str] | None = None,
+) -> Result:
+    """The chance that each position is looked at, relative to the first, from a click log.
+
+    Args:
+        rankings: Lists: query, item, and rank or score. Give several for several runs, each a SOURCE or NAME=SOURCE.
+        clicks: Clicks: query, item, optional grade. Every served list counts.
+        requests: One row per request: query, and any of run, unit, time, text and weight. Every request counts, with or without a list.
+        preset: Read `rankings` as this vendor's export of events, clicks included. `probe-sql preset` prints the options that it stands for.
+        columns: The column, columns or SQL expression for a role. There may be several.
+        fields: The roles of a source's fields, in order, where its file has no header; _ skips one. There may be several.
+        encoding: Of text files that are not Unicode, such as cp1252.
+        decimal: The decimal mark, where a file leaves it open.
+        date_order: How a file writes dates such as 03/04/2026.
+        where: Keep only these requests. A condition on the item, rank, score or grade removes items, and an emptied list scores 0.
+        drop_items: Take these items, such as ads, out of their lists, with their clicks.
+        since: Keep the rows from this time on, such as 2026-03-01.
+        until: Keep the rows before this time.
+        timezone: Of the periods, `since` and `until`. Default: UTC.
+        last: Keep each run's latest N lists.
+        sample: Keep this share of the queries, the same for every run.
+        seed: Of what is chosen at random. Default: 0.
+        within: Credit an event of `clicks` that has no query to its unit's latest list that showed the item, at most this long before, such as 30m or 7d.
+        min_grade: The lowest relevant grade. Default: any above 0.
+        first_rank: The number of the first position. Default: 1.
+        page_size: The items on a full page, where positions start again on each page.
+        first_page: The number of the first page. Default: 1, if that is the lowest in the source.
+        max_bad: Leave out up to this share of a run's lists when they are bad, in place of refusing. Default: 0.
+        allow_unmatched: Go on when the sources' ids do not seem to match.
+        by: Slice by a property of a list: a column, or NAME=EXPR; or by the targets' `popularity`. There may be several.
+        positions: Estimate the bias of this many positions, from the first. Default: 20.
+        dialect: The engine. Default: what `connection` implies, else duckdb.
+        read: The dialect of your own SQL: a SQL file, your metrics, a SELECT, and -c, `where`, `drop_items` and `by`. It is transpiled for the engine. Default: the engine's, passed on as written.
+        connection: A URL, a DuckDB file or a Snowflake connection's name; in Python, also an open connection. Default: PROBE_SQL_CONNECTION, else the driver's own.
+        timeout: Cancel a statement that takes more seconds than this.
+        memory_limit: DuckDB's memory, such as 2GB. Past it, work spills to a temporary folder.
+        threads: DuckDB's threads. Default: one for each core.
+        format: Default: table, or what the extension of `output` says.
+        output: Write to this file.
+        config: A file of options. On the command line, the default is probe.toml, if there is one.
+    """
+
 def report(
     *,
     rankings: Any = None,
@@ -824,6 +908,7 @@ def report(
     every: Literal['hour', 'day', 'week', 'month'] | None = None,
     ci: bool | None = None,
     seed_column: str | None = None,
+    positions: int | None = None,
     baseline: str | int | None = None,
     split: float | str | Sequence[float] | None = None,
     sequential: bool | None = None,
@@ -894,6 +979,7 @@ def report(
         every: The length of a period. Default: day.
         ci: 95% intervals. A report always has them.
         seed_column: Give the mean and standard deviation over these training seeds.
+        positions: Estimate the bias of this many positions, from the first. Default: 20.
         baseline: The run to compare the others with. Default: the control, or the first.
         split: The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal.
         sequential: Give intervals and p-values that hold however often you look, so that an experiment may stop at any look.

@@ -72,6 +72,14 @@ def gaps(**options: Any) -> Result:
 
 
 @with_keywords
+def bias(**options: Any) -> Result:
+    """The chance that each position is looked at, relative to the first, from a click log."""
+    from probe_sql.commands.bias import bias
+
+    return computed("bias", bias, options)
+
+
+@with_keywords
 def report(**options: Any) -> "Report":
     """Charts, and a page of them."""
     from probe_sql.reporting.page import report

@@ -41,7 +41,7 @@ def for_macros(option: Option) -> dict[str, Any]:
         "choices": option.choices or None,
         "range": None if option.minimum is None else [option.minimum, option.maximum],
         "is_whole": option.kind is kinds.WHOLE or None,
-        "commands": sorted(option.commands & {"compile", "compare"}),
+        "commands": sorted(option.commands & {"compile", "compare", "bias"}),
     }
     return {name: value for name, value in row.items() if value is not None}
 

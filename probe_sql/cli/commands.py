@@ -140,6 +140,17 @@ def gaps(settings: Settings) -> None:
     show(gaps, settings)
 
 
+@command(api.bias)
+def bias(settings: Settings) -> None:
+    """Estimate how much each position is looked at.
+
+    It compares the clicks on an item where one search showed it at several positions.
+    """
+    from probe_sql.commands.bias import bias
+
+    show(bias, settings)
+
+
 @command(api.report)
 def report(settings: Settings) -> None:
     """Write a page that shows which run wins, where and why."""

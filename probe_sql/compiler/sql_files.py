@@ -58,6 +58,7 @@ def rendered(
     vars(templates.package).update(
         evaluate=partial(planned_macro, "compile", "values"),
         compare=partial(planned_macro, "compare", "comparison"),
+        bias=partial(planned_macro, "bias", "bias"),
     )
     sql = written = templates.render(path)
     notes = inheritance.notes(path) + notes

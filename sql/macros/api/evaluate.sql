@@ -10,6 +10,12 @@
   {{ probe_sql.model_statement('comparison', kwargs) }}
 {%- endmacro %}
 
+{# The chance that each position is looked at, relative to the first, from a click log. #}
+{% macro bias() -%}
+  {% do probe_sql.check_names(kwargs, 'bias') -%}
+  {{ probe_sql.model_statement('bias', kwargs) }}
+{%- endmacro %}
+
 {% macro model_statement(select, given) %}
   {# While dbt parses, it only gathers the refs, and each of them stands for the model itself. #}
   {% if execute is false %}{{ return('SELECT 1') }}{% endif %}

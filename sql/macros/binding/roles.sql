@@ -78,7 +78,7 @@
     'seed': not given | select('in', ['scores', 'hide', 'seed_column']) | list,
     'unit': 'within' not in given and (option == 'clicks' or 'ci' not in given and select != 'comparison'),
     'list': 'within' not in given,
-    'text': select != 'gaps' and 'logged' not in given,
+    'text': select not in ('gaps', 'bias') and 'logged' not in given,
   })) }}
 {% endmacro %}
 

@@ -6,6 +6,7 @@
     truth        the query that a judgment is of, and the run if it names one
     slices, buckets, period, amounts, unit   a list's other columns
     judged, only_judged   those that the judgments have; and of these, those that some run lacks, so that none is asked
+    searched     its search's text, where position bias is estimated
     logged_amounts   the amounts that are read from the runs
     properties   what is read from the runs, and must have one value for a whole list
     group        a row of the result, in the steps before `totals`
@@ -41,7 +42,7 @@
     'row_no': options.per_query and not (is_list or job.select == 'comparison' or options.seed_column),
   }) %}
   {% set result_run = probe_sql.those({'source_no': several or job.checks}) + of_run %}
-  {% set tables = probe_sql.tables_read(job) %}
+  {% set tables, searched = probe_sql.tables_read(job), probe_sql.plan_text(job) %}
   {% set integer = probe_sql.those({
     'query': probe_sql.all_typed(tables, ['query'], ['integer']) and (is_list or not job.ranks.identified or not probe_sql.lacking(sources, 'query')),
     'item': probe_sql.all_typed(tables, ['item', 'head', 'tail', 'candidate', 'parent'], ['integer']),
@@ -56,11 +57,12 @@
     'buckets': job.slices | selectattr('is_bucket') | map(attribute='alias') | list,
     'period': period,
     'amounts': amounts,
+    'searched': searched,
     'logged_amounts': logged_amounts,
     'judged': judged_slices | map(attribute='alias') | list + probe_sql.those({'weight': is_weighed}),
     'only_judged': only_judged,
     'unit': probe_sql.those({'unit': job.statistics.has_moments}),
-    'properties': run | reject('in', logged_run) | list + slices | reject('in', only_judged) | list + logged_amounts + probe_sql.those({'unit': job.statistics.reads_unit}),
+    'properties': run | reject('in', logged_run) | list + slices | reject('in', only_judged) | list + searched + logged_amounts + probe_sql.those({'unit': job.statistics.reads_unit}),
     'group': run + of_row,
     'result': result_run + of_row,
     'result_run': result_run,

@@ -95,7 +95,7 @@
     truth=none, slices=planned.slices, filters=planned.filters,
     statistics=dict(job.statistics, reads_unit=planned.statistics.reads_unit),
     lists=dict(job.lists, queries='served', every_run_answers=false, attributes=job.lists.attributes + ['logged_position', 'ratio']),
-    key=dict(own, slices=key.slices, period=key.period, amounts=key.amounts, logged_amounts=[], properties=key.properties,
+    key=dict(own, slices=key.slices, period=key.period, amounts=key.amounts, logged_amounts=[], properties=key.properties | reject('in', key.searched) | list,
       group=own.run + key.group, result=own.result_run + key.group, text=own.text | reject('eq', 'query_id') | list + key.text))) }}
 {% endmacro %}
 

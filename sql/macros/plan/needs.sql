@@ -88,7 +88,7 @@
   {{ return({
     'columns': columns,
     'unclicked': unclicked,
-    'list_length': 'last_position' in columns or on_lists | length > 0 or (sizes | length > 0 and probe_sql.is_sorted(job)),
+    'list_length': 'last_position' in columns or job.select == 'bias' or on_lists | length > 0 or (sizes | length > 0 and probe_sql.is_sorted(job)),
     'sizes': sizes,
     'emptiness': emptiness,
     'depth': depth,

@@ -19,6 +19,7 @@
 #}
 {% macro plan(select, given, continues=false) %}
   {% set options = probe_sql.checked_options(given) %}
+  {% do options.update(metrics=[probe_sql.hit_rate(options.positions)]) if select == 'bias' %}
   {% set columns, types = probe_sql.mapping_of(options) %}
   {% set job = {
     'select': select, 'options': dict(options, columns=columns), 'types': types, 'checks': options.checks, 'continues': continues, 'items_match': false,
@@ -35,6 +36,7 @@
   {% do job.update(asked=probe_sql.plan_requests(job) if job.requests else none, credits=probe_sql.plan_credits(job) if job.filters.within else none) %}
   {% do job.update(pages=probe_sql.plan_pages(job)) %}
   {% if select == 'history' %}{% do probe_sql.check_storable(job) %}{% endif %}
+  {% if select == 'bias' %}{% do probe_sql.check_bias(job) %}{% endif %}
   {{ return(probe_sql.with_log(job) if probe_sql.log_of(job) else job) }}
 {% endmacro %}
 

@@ -17,7 +17,8 @@
   {% for slice in job.slices if slice.in_requests %}{% do slices.append(dict(slice, columns=[slice.in_requests])) %}{% endfor %}
   {% set amounts = probe_sql.those({'weight': 'weight' in key.logged_amounts and 'weight' in table.columns}) %}
   {% set reads_unit = job.statistics.reads_unit and 'unit' in table.columns %}
-  {% set facts = run | reject('in', joined_on) | list + slices | map(attribute='alias') | list + amounts + probe_sql.those({'unit': reads_unit}) %}
+  {% set facts = run | reject('in', joined_on) | list + slices | map(attribute='alias') | list + amounts + probe_sql.those({'unit': reads_unit})
+    + (key.searched if 'text' in table.columns else []) %}
 
   {% set prunes = (filters.since or filters.until) and not probe_sql.lacking(job.sources, 'time') %}
   {% set margin = none if not prunes else probe_sql.list_pauses().longest if probe_sql.have_clocks(job.sources + [table]) else 2 * 86400 %}
@@ -27,14 +28,14 @@
     'unnamed': key.list | reject('in', joined_on) | list, 'is_filled': key.list != joined_on and job.options.queries != 'listed',
     'logged': {
       'summary': probe_sql.no_summary(),
-      'key': dict(key, run=logged_run, seeded_run=logged_run, period=[],
+      'key': dict(key, run=logged_run, seeded_run=logged_run, period=[], searched=key.searched | reject('in', facts) | list,
         properties=key.properties | reject('in', facts) | list, logged_amounts=key.logged_amounts | reject('in', amounts) | list),
       'statistics': dict(job.statistics, reads_unit=job.statistics.reads_unit and not reads_unit),
       'filters': dict(probe_sql.widened(filters, margin), every=none, last=none, reads_time=prunes or filters.reads_time and 'time' not in table.columns),
     },
     'requested': {
       'sources': [table], 'slices': slices,
-      'key': dict(key, run=[], seeded_run=run | select('eq', 'run') | list, logged_amounts=amounts),
+      'key': dict(key, run=[], seeded_run=run | select('eq', 'run') | list, logged_amounts=amounts, searched=key.searched | select('in', facts) | list),
       'statistics': dict(job.statistics, reads_unit=reads_unit),
       'filters': dict(filters, reads_time=filters.reads_time and 'time' in table.columns),
     },

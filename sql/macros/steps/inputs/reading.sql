@@ -47,6 +47,7 @@
     {% do read.update({slice.alias: probe_sql.as_id(slice.columns[source_no - 1], slice.is_integer)}) %}
   {% endfor %}
   {% do read.update(
+    query_text=probe_sql.as_id(columns.text) if job.key.searched,
     unit=probe_sql.as_id(columns.unit) if job.statistics.reads_unit,
     seconds=probe_sql.as_seconds(columns.time) if job.filters.reads_time,
     is_date=probe_sql.flag(probe_sql.is_date(columns.time)) if job.filters.every and job.filters.zone,
