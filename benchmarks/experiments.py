@@ -73,7 +73,7 @@ DESIGNS = {
 }
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if sys.argv[1:] else 500
+    trials = int(sys.argv[1]) if sys.argv[1:] else 1000
     print("design | plain, last look | plain, any look | sequential, any look | median day")
     for name, design in DESIGNS.items():
         plain, valid = (significant(design, trials, sequential) for sequential in (False, True))
