@@ -71,6 +71,11 @@ def test_few_units_prove_nothing_however_alike(run):
     assert min(outcome.column("p_value")) > 0.8
 
 
+def test_the_table_says_why_an_interval_is_missing(cli):
+    assert "too few units" in cli(f"compare {ARMS} --sequential --planned-units 1000000").out
+    assert "too few" not in cli(f"compare {ARMS} -m coverage --candidates 999 --sequential").out
+
+
 def test_a_small_arm_has_at_least_the_pooled_spread():
     hits = [1] * 50 + [0] * 950, [0] * 40
     ranks = {"model": [0] * 1000 + [1] * 40, "user_id": range(1040), "qid": range(1040)}

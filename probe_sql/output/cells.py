@@ -161,7 +161,8 @@ def comparison(result: Sheet) -> Cells:
             runs.setdefault(about, {})[row["metric"]] = cell
     legend = [LEGEND.format(key_text(result.rows[0]["baseline"]))]
     if result.is_sequential:
-        legend += [SEQUENTIAL, TOO_FEW] if None in result.column("low") else [SEQUENTIAL]
+        is_early = any(row["low"] is None and row["p_value"] is not None for row in result.rows)
+        legend += [SEQUENTIAL, TOO_FEW] if is_early else [SEQUENTIAL]
     return Cells(
         ["run", *slices, *dict.fromkeys(result.column("metric"))],
         [[*about, *shown.values()] for runs in table.values() for about, shown in runs.items()],
