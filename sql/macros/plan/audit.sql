@@ -6,6 +6,7 @@
     probe_notes   the same for each row of PROBE
     verdict       the columns that say whether to refuse, which every last SELECT ends with
     looked_up_in  the views that count the items which --items or --popularity lacks
+    unplaced      'slice' and 'time', where a list that lacks one leaves a table with no total
 #}
 {% macro plan_audit(job) %}
   {% set lookups, is_list = job.lookups, job.checks and job.shape == 'rankings' %}
@@ -65,4 +66,5 @@
     }),
     'looked_up_in': looked_up_in,
   }) }}
+    'unplaced': probe_sql.plan_unplaced(job),
 {% endmacro %}

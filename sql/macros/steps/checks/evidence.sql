@@ -51,7 +51,7 @@
   {% set looks_up = job.audit.looked_up_in %}
     {{ probe_sql.carry('a', probe_sql.those({
       'listed': true, 'is_judged': job.truth, 'shown_items': job.truth, 'tied_items': job.lists.sorted, 'looked_up': looks_up, 'unknown_items': looks_up,
-      'starts_late': 'late_starts' in job.audit.guards,
+      'starts_late': 'late_starts' in job.audit.guards, 'is_unplaced': job.audit.unplaced,
       'is_flat': 'flat_scores' in job.audit.guards, 'is_empty': 'empty_lists' in job.audit.guards, 'has_list': job.requests,
     }) + probe_sql.evidence_of_asked(job) + probe_sql.sums_of_ratios(job) | map('first') | list + probe_sql.evidence_of_requests(job) + probe_sql.page_evidence(job) | list) }}
   {% for name in job.key.buckets[:1] %}

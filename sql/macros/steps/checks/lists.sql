@@ -40,6 +40,9 @@
     CASE WHEN {{ probe_sql.spell('repeats_position', 'r.position') or 'COUNT(r.position) <> ' ~ probe_sql.spell('positions_in_block', 'r.position') }} THEN 1 ELSE 0 END AS repeats_position,
     {% endif %}
     {{ probe_sql.gathered_pages(job) }}
+    {% if probe_sql.untimed_column(job) %}
+    {{ probe_sql.only_untimed() }} AS is_unplaced,
+    {% endif %}
     {% set problem = 'r.problem' if groups_by_problem else probe_sql.spell('rare_min', 'r.problem') %}
     {% if probe_sql.numbered_beside(job, job.sources, 'item') %}COALESCE({{ problem }}, {{ probe_sql.padded_list(job) }}){% else %}{{ problem }}{% endif %} AS problem
   FROM ranking_rows AS r
@@ -74,6 +77,7 @@
   {% elif job.truth %}
     {{ probe_sql.bigint(1) }} AS listed,
   {% endif %}
+    {{ probe_sql.unplaced_rows(job, job.key.properties) }}
   {% if job.key.properties %}
     COALESCE({{ probe_sql.spell('rare_min', 'r.problem') }}, CASE
       {{ probe_sql.when_not_constant(job, job.key.properties) }}

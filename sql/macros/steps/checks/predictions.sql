@@ -48,9 +48,13 @@
 {% endmacro %}
 
 {% macro rival_evidence(job, properties) %}
-    COALESCE(MIN(r.problem), CASE
+  {% set of_answer %}
       WHEN MAX(o.copies) IS NULL THEN 'has no score for its own answer (-c candidate=)'
       WHEN MAX(o.copies) > 1 THEN 'scores its own answer more than once. Tell runs and seeds apart with -c run= and -c seed='
+  {% endset %}
+    {{ probe_sql.unplaced_rows(job, properties, of_answer) }}
+    COALESCE(MIN(r.problem), CASE
+      {{ of_answer }}
       {{ probe_sql.when_not_constant(job, properties) }}
     END) AS problem,
 {% endmacro %}

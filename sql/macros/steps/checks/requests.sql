@@ -4,8 +4,9 @@
   {% set requested = probe_sql.as_requested(job) %}
   {% set emptied = requested.key.logged_amounts %}
   {% set kept = probe_sql.unchanged(probe_sql.supersede(job, 'request_rows', 'unchecked_requests'), emptied) %}
+  {% set padded = probe_sql.when_padded(job, [job.requests], ['query']) %}
   {% set cases %}
-      {{ probe_sql.when_padded(job, [job.requests], ['query']) }}
+      {{ padded }}
       {{ probe_sql.when_bad_property(requested) }}
     {% if 'source_no' in kept %}
       WHEN r.source_no IS NULL
@@ -16,6 +17,7 @@
   SELECT
     {{ probe_sql.carry('r', kept) }}
     {{ probe_sql.checked_amounts(requested) }}
+    {{ probe_sql.unplaced_row(requested, padded) }}
     {% if cases.strip() %}CASE {{ cases }} END{% else %}{{ probe_sql.text('NULL') }}{% endif %} AS problem
   FROM unchecked_requests AS r
   {% endcall %}
@@ -24,14 +26,18 @@
 {# A text or a user that was taken for the query may well be in several requests. #}
 {% macro request_evidence(job, constant) %}
   {% set table = job.requests %}
-  {% set cases %}
+  {% set repeated %}
     {% if table.get('may_repeat_query') %}
       WHEN COUNT(*) > 1
         THEN {{ probe_sql.message('has {COUNT(*)} rows, and {name} is no id of a request. Name the id with -c query=COLUMN. '
           ~ 'If they are one request, add -c query={name}', name=table.columns.query.name) }}
     {% endif %}
+  {% endset %}
+  {% set cases %}
+      {{ repeated }}
       {{ probe_sql.when_not_constant(job, constant, 'a request') }}
   {% endset %}
+    {{ probe_sql.unplaced_rows(probe_sql.as_requested(job), constant, repeated) }}
     {% if cases.strip() %}
     COALESCE({{ probe_sql.spell('rare_min', 'r.problem') }}, CASE {{ cases }} END) AS problem,
     {% else %}
@@ -46,6 +52,7 @@
 {% macro evidence_of_lists(job) %}
   {{ return(probe_sql.those({
     'is_flat': 'flat_scores' in job.audit.guards, 'starts_late': 'late_starts' in job.audit.guards, 'top_grade': probe_sql.limits_logged_grades(job),
+    'is_unplaced': job.audit.unplaced,
     'logged_rows': probe_sql.counts_queryless(job),
   }) + probe_sql.page_evidence(job) | list) }}
 {% endmacro %}
@@ -60,8 +67,10 @@
 {% macro requested_evidence(job) %}
   {% set filters, margin = job.filters, job.asked.margin %}
   {% set is_taken = 'r.is_kept > 0' ~ (' AND l.query_id IS NOT NULL' if job.options.queries == 'listed') %}
+  {% set of_both = dict(probe_sql.pages_of_request(job),
+    is_unplaced='CASE WHEN ' ~ is_taken ~ ' THEN CASE WHEN r.problem IS NULL THEN l.is_unplaced ELSE r.is_unplaced END END') %}
   {% for name in probe_sql.evidence_of_lists(job) %}
-    {{ probe_sql.pages_of_request(job).get(name, 'l.' ~ name) }} AS {{ name }},
+    {{ of_both.get(name, 'l.' ~ name) }} AS {{ name }},
   {% endfor %}
     CASE WHEN r.is_kept IS NULL
     {%- for bound, comparison in [(filters.since, '>='), (filters.until, '<')] if margin and bound %}

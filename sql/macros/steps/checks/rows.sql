@@ -22,7 +22,7 @@
   {% set emptied = job.key.logged_amounts + probe_sql.those({'position': is_fractional, 'grade': checks_grade}) %}
   {% set columns = probe_sql.supersede(job, 'ranking_rows', 'unchecked_rows', probe_sql.spelling('inlined')) %}
   {% set kept = probe_sql.unchanged(columns, emptied) %}
-  {% call probe_sql.step(job, 'ranking_rows', 'Check: what is wrong with each row.', kept + emptied + ['problem'], probe_sql.scan_as(job.sources)) %}
+  {% call probe_sql.step(job, 'ranking_rows', 'Check: what is wrong with each row.', kept + emptied + probe_sql.untimed_column(job) + ['problem'], probe_sql.scan_as(job.sources)) %}
   SELECT
     {{ probe_sql.carry('r', kept) }}
     {% if is_fractional %}
@@ -32,7 +32,7 @@
     CASE WHEN {{ probe_sql.valid_grade() }} THEN r.grade END AS grade,
     {% endif %}
     {{ probe_sql.checked_amounts(job) }}
-    CASE
+    {% call probe_sql.row_problem(job) %}
     {% if probe_sql.counts_queryless(job) %}
       WHEN r.query_id IS NULL THEN {{ probe_sql.message('one of item "{r.item_id}"') }}
     {% endif %}
@@ -55,8 +55,7 @@
       WHEN r.written_grade IS NOT NULL AND {{ probe_sql.unless(probe_sql.valid_grade()) }}
         THEN {{ probe_sql.bad_grade_message() }}
     {% endif %}
-      {{ probe_sql.when_bad_property(job) }}
-    END AS problem
+    {% endcall %}
   FROM unchecked_rows AS r
   {% endcall %}
 {% endmacro %}
@@ -65,14 +64,14 @@
   {% set name, ranks, of_scores = probe_sql.rank_source(job), job.ranks, job.shape == 'scores' %}
   {% set emptied = job.key.logged_amounts + probe_sql.those({'position': not of_scores}) %}
   {% set kept = probe_sql.unchanged(probe_sql.supersede(job, name, 'unchecked_rows', probe_sql.spelling('inlined')), emptied) %}
-  {% call probe_sql.step(job, name, 'Check: what is wrong with each row.', kept + emptied + ['problem'], probe_sql.rank_scan(job)) %}
+  {% call probe_sql.step(job, name, 'Check: what is wrong with each row.', kept + emptied + probe_sql.untimed_column(job) + ['problem'], probe_sql.rank_scan(job)) %}
   SELECT
     {{ probe_sql.carry('r', kept) }}
     {% if not of_scores %}
     CASE WHEN {{ probe_sql.valid_rank(false) }} THEN r.position END AS position,
     {% endif %}
     {{ probe_sql.checked_amounts(job) }}
-    CASE
+    {% call probe_sql.row_problem(job) %}
     {% if of_scores %}
       {% set stays = ' AND r.is_removed = 0' if job.conditions.removes_items else '' %}
       WHEN r.candidate IS NULL{{ stays }} THEN 'has no candidate (-c candidate=)'
@@ -93,10 +92,19 @@
     {% if job.key.unit and ranks.identified and not ranks.reads_triples %}
       WHEN r.query_id IS NULL THEN 'has no query (-c query=), or no side that is head, tail, h or t'
     {% endif %}
-      {{ probe_sql.when_bad_property(job) }}
-    END AS problem
+    {% endcall %}
   FROM unchecked_rows AS r
   {% endcall %}
+{% endmacro %}
+
+{# From the cases of a `call` block, and then those of the row's time and amounts. #}
+{% macro row_problem(job) %}
+  {% set cases = caller() %}
+    {{ probe_sql.unplaced_row(job, cases) }}
+    CASE
+    {{ cases }}
+      {{ probe_sql.when_bad_property(job) }}
+    END AS problem
 {% endmacro %}
 
 {% macro valid_rank(is_whole) -%}
@@ -153,13 +161,15 @@
   {% endfor %}
 {%- endmacro %}
 
+{% macro varies(name) %}MIN(r.{{ name }}) <> MAX(r.{{ name }}) OR COUNT(r.{{ name }}) NOT IN (0, COUNT(*)){% endmacro %}
+
 {# Cases for an aggregate over the rows r of one list or prediction. #}
 {% macro when_not_constant(job, names, whole='a whole list') -%}
   {% set wording = {'candidates': 'number of candidates', 'unit_id': 'unit', 'list_kind': 'kind of list'} %}
   {% for slice in job.slices %}{% do wording.update({slice.alias: slice.name}) %}{% endfor %}
   {% for name in names %}
     {% set low, high = 'MIN(r.' ~ name ~ ')', 'MAX(r.' ~ name ~ ')' %}
-      WHEN {{ low }} <> {{ high }} OR COUNT(r.{{ name }}) NOT IN (0, COUNT(*))
+      WHEN {{ probe_sql.varies(name) }}
         THEN {{ probe_sql.message('has more than one {what} ("{' ~ high ~ '}" and "{NULLIF(' ~ low ~ ', ' ~ high ~ ')}"), which must be one value for {whole}{advice}',
           what=wording.get(name, name), whole=whole, advice=probe_sql.advice_on_page_slice(job, name)) }}
   {% endfor %}

@@ -42,7 +42,7 @@
 {% macro alike(job) %}
   {{ return(job.key.group + job.key.unit + probe_sql.those({
     'weight': 'weight' in job.key.amounts, 'position': true, 'candidates': 'candidates' in job.needs.columns,
-    'bad_list': job.checks, 'is_bad': job.options.max_bad,
+    'bad_list': job.checks, 'is_bad': job.options.max_bad, 'is_unplaced': job.audit.unplaced,
   })) }}
 {% endmacro %}
 

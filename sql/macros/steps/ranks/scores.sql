@@ -58,7 +58,7 @@
   {% endcall %}
 
   {% set rank %}{{ probe_sql.double('1 + r.higher') }} + {{ probe_sql.number({'optimistic': 0, 'pessimistic': 1}.get(job.options.ties, 0.5)) }} * r.tied{% endset %}
-  {% set kept = keys + carried + probe_sql.those({'problem': job.checks}) %}
+  {% set kept = keys + carried + probe_sql.those({'is_unplaced': job.audit.unplaced, 'problem': job.checks}) %}
   {% call probe_sql.step(job, 'rank_rows', 'The rank of each true answer.', kept + ['anchor', 'item_id', 'position', 'candidates']) %}
   SELECT
     {{ probe_sql.carry('r', kept) }}

@@ -48,13 +48,7 @@
 
 {# What `totals` gathers for the summary, as `total_evidence` has it. #}
 {% macro summary_evidence(job) %}
-  {% set faults = [] %}
-  {% for slice in job.slices %}{% do faults.append('has more than one ' ~ slice.name ~ ' ("') %}{% endfor %}
-  {% do faults.append('has time "') if job.filters.every and not job.filters.is_timed %}
-  {% set is_unplaced %}
-    {%- for words in faults %}REPLACE(q.bad_list, {{ probe_sql.constant(words) }}, '') <> q.bad_list{{ ' OR ' if not loop.last }}{% endfor -%}
-  {% endset %}
-  {% set unplaced = [('unplaced_lists', ('SUM', probe_sql.flag(is_unplaced)))] if faults and job.summary.total and job.options.max_bad else [] %}
+  {% set unplaced = [('unplaced_lists', ('SUM', 'q.is_unplaced'))] if job.audit.unplaced else [] %}
   {{ return(job.summary.spans.items() | selectattr('1.0') | list + unplaced) }}
 {% endmacro %}
 
