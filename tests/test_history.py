@@ -201,7 +201,8 @@ def test_a_row_from_the_future_does_not_stop_new_periods(cli):
 
 
 def test_one_runs_log_or_the_clicks_may_be_purged_before_the_rest(cli):
-    command = "monitor --rankings x.csv --rankings ./y.csv --clicks c.csv -m mrr --into h.duckdb --format csv"
+    command = "monitor --rankings x.csv --rankings ./y.csv --clicks c.csv -c clicks.run= -m mrr"
+    command += " --into h.duckdb --format csv"
     cli(command, dict.fromkeys(["x.csv", "y.csv", "c.csv"], days(1, 2, 3)))
     files = {"x.csv": days(1, 2, 3, 4), "y.csv": days(4), "c.csv": days(3, 4)}
     assert cli(command.replace("./", ""), files).gives(*[1] * 8, n=1)

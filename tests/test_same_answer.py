@@ -37,6 +37,7 @@ TABLES = {
 }
 ARMS = {"columns": {"run": "arm"}}
 RAW = {"requests": "searches", "rankings": "impressions", "clicks": "events"}
+TWO_ORDERS = {"rankings": ["arrays", "upside_down"], "clicks": "chosen"}
 JOBS = {
     "raw": ("compare", RAW | ARMS | {"within": "30m", "by": ["device"], "since": "2026-03-05"}),
     "guessed": ("evaluate", {"rankings": "clicks", "ci": True, "every": "week", **ARMS}),
@@ -68,7 +69,7 @@ JOBS = {
     ),
     "pages": ("evaluate", {"rankings": "paged", "page_size": 3, "sample": 0.5}),
     "arms": ("compare", {"rankings": "clicks", "by": ["device"], **ARMS}),
-    "paired": ("compare", {"rankings": ["arrays", "upside_down"], "clicks": "chosen"}),
+    "paired": ("compare", TWO_ORDERS | {"columns": {"clicks.run": ""}}),
 }
 REFUSED = {
     "no_window": (RAW, "--within 30m"),
@@ -95,6 +96,7 @@ NAMED |= {"time:timestamp": "ts"}
 HIDDEN = {"rankings": "passing", "ci": True, "every": "week"}
 ONLY_IN_DBT = {
     "no_page_size": {"rankings": "paged"},
+    "two_orders": TWO_ORDERS,
     "no_unit": HIDDEN | {"columns": NAMED},
     "with_unit": HIDDEN | {"columns": NAMED | {"unit": "user_id"}},
 }
@@ -206,10 +208,11 @@ def test_an_ephemeral_model_needs_its_unit_and_then_has_the_same_rows(built):
     assert as_guessed(built, "with_unit")
 
 
-def test_pages_that_start_again_have_a_problem_and_no_value(built):
-    found = {
-        (row["value"], "--page-size" in row["problem"]) for row in stored(built, "no_page_size")
-    }
+@pytest.mark.parametrize(
+    ("name", "words"), [("no_page_size", "--page-size"), ("two_orders", "--logged")]
+)
+def test_what_the_statement_refuses_has_a_problem_and_no_value(built, name, words):
+    found = {(row["value"], words in row["problem"]) for row in stored(built, name)}
     assert found == {(None, True)}
 
 

@@ -42,7 +42,7 @@ def test_ctr_counts_the_positions_that_hold_an_item(run):
 @backends.QUICK
 def test_a_run_of_ranks_keeps_its_gaps_beside_a_run_of_scores(run):
     outcome = run(
-        "--rankings x={x} --rankings y={y} --clicks {clicks} -m ctr@3 -m ctr",
+        "--rankings x={x} --rankings y={y} --clicks {clicks} -c clicks.run= -m ctr@3 -m ctr",
         x=table("query_id item_id rank", "q,a,1 q,b,3 q,c,9"),
         y=table("query_id item_id score", "q,a,0.9 q,a,0.8 q,b,0.7 q,c,0.6 q,d,0.5"),
         clicks=judged(q="a"),

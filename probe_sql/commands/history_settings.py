@@ -45,6 +45,14 @@ def settings_of(options: Settings, job: Mapping[str, Any], session: Session) -> 
 
     given = (name for name in KEPT if options.get(name, False) is not False)
     settings = {name: plain(options[name], KEPT[name].kind in (SOURCE, PLACE)) for name in given}
+    if job["truth"] and not session.macros.may_name_runs(job["truth"]):
+        # An empty one then only lifts a refusal, and a history that meets it can go on.
+        columns = {
+            key: sql
+            for key, sql in settings.pop("columns", {}).items()
+            if sql or key != "clicks.run"
+        }
+        settings |= {"columns": columns} if columns else {}
     settings["metrics"] = [metric["name"] for metric in job["metrics"]]
     if any(source["of_items"] for source in job["conditions"]["sources"]):
         settings[COUNTS_EMPTIED] = True

@@ -49,7 +49,7 @@ CASES = [
     Case("slices and intervals", {**LOG, "columns": {"run": "model", "unit": "user_id"}, "by": "device", "ci": True, "metrics": ["mrr", "ndcg@3"]}),
     Case("close scores and ties", {"rankings": "scored", "columns": {"score": "score"}, "per_query": True, "by": "note", "metrics": "mrr@10"}),
     Case("columns of unknown type", {"rankings": "scored_at", "columns": {"score": "score", "time": "ts"}, "per_query": True, "every": "hour", "metrics": "mrr"}, statement=statements.in_own_sql, sees_columns=False),
-    Case("filters and a sample", {**LOG, "clicks": "clicks", "where": "rank < 65 AND user_id <> 'u3'", "drop_items": "ad", "sample": 0.3, "candidates": 2 * FAR, "metrics": ["mrr", "probe(alpha=0)"]}),
+    Case("filters and a sample", {**LOG, "clicks": "clicks", "columns": {"run": "model", "clicks.run": ""}, "where": "rank < 65 AND user_id <> 'u3'", "drop_items": "ad", "sample": 0.3, "candidates": 2 * FAR, "metrics": ["mrr", "probe(alpha=0)"]}),
     Case("latest lists, in your own SQL", {"rankings": "bad_scores", "clicks": "clicks", "columns": {"score": "score", "rankings.time": "ts"}, "last": 3, "every": "day", "max_bad": 0.5, "metrics": "precision"}, statement=statements.in_own_sql),
     Case("refusals", {"rankings": "faults", "columns": {"run": "model"}, "metrics": "mrr"}),
     Case("weeks, bounds and long ids", {"rankings": ["instants", "timestamps", "epochs", "dates"], "columns": {"time": "ts"}, "since": "2026-03-01", "until": "2026-03-16", "every": "week", "timezone": "America/New_York", "per_query": True, "metrics": "mrr"}),
@@ -68,7 +68,7 @@ CASES = [
     Case("monitor", {**TIMED_LOG, "by": "device", "every": "day", "min_points": 2, "metrics": "mrr"}, "monitor"),
     Case("stored history", statement=statements.stored_bands),
     # It counts what its second metric counts, and takes its misses from the first.
-    Case("gaps, from requests and events", {**LOG, "requests": "searches", "clicks": "events", "within": "30m", "last": 5, "per_query": True, "metrics": ["hit_rate", "hit_rate@1"]}, "gaps"),
+    Case("gaps, from requests and events", {**LOG, "requests": "searches", "clicks": "events", "within": "30m", "columns": {"run": "model", "clicks.run": ""}, "last": 5, "per_query": True, "metrics": ["hit_rate", "hit_rate@1"]}, "gaps"),
     Case("the report's curves", {"ranks": "ranks", "candidates": 6, "metrics": "probe(alpha=0.5)"}, "curves"),
     Case("ids that do not match", {**LOG, "relevance": "strangers", "metrics": "mrr"}, statement=statements.item_overlap),
     Case("looks that confirm a guess", {**LOG, "clicks": "clicks", "metrics": "mrr"}, statement=statements.looks),

@@ -35,7 +35,8 @@ def run_of_clicks(
             raise InputError(
                 f'{clicks.table.label}: {name} names the run "{shortened(min(strange))}", and the '
                 f"runs are {shortened(', '.join(sorted(names)))}. Spell them alike with "
-                "-c clicks.run=EXPRESSION. If the column is about something else, add -c clicks.run="
+                "-c clicks.run=EXPRESSION. To credit every click to all runs, whichever was shown, "
+                "add -c clicks.run="
             )
         return [name]
     return bound

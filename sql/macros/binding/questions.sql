@@ -39,5 +39,6 @@
 
 {% macro ask_about_run(found, name, key) %}
   {{ probe_sql.refuse(found.table.label ~ ': ' ~ name ~ ' could name the runs, or something else. If it names the runs, add -c '
-    ~ key ~ '=' ~ name ~ ' ; if not, -c ' ~ key ~ '=') }}
+    ~ key ~ '=' ~ name ~ ' ; if not, -c ' ~ key ~ '='
+    ~ (' , which credits every click to all runs, whichever was shown' if key == 'clicks.run')) }}
 {% endmacro %}

@@ -41,6 +41,7 @@
       'flat_scores': is_list and job.lists.orders == ['score'] and not job.options.ties and job.sources | rejectattr('is_trec') | list,
       'empty_lists': is_list and probe_sql.doubts_empty_lists(job),
       'shared_queries': has_truth and job.key.run and job.lists.queries == 'judged',
+      'shared_clicks': has_truth and probe_sql.may_share_clicks(job),
     }),
     'counts': probe_sql.those({
       'skipped': job.options.max_bad,
@@ -65,6 +66,6 @@
       'unpopular_share': is_list and job.over.predictions and 'popularity' in lookups.weighted_by,
     }),
     'looked_up_in': looked_up_in,
-  }) }}
     'unplaced': probe_sql.plan_unplaced(job),
+  }) }}
 {% endmacro %}

@@ -58,7 +58,10 @@
     CASE WHEN ROW_NUMBER() OVER ({{ probe_sql.partition_by('a', job.key.list) }} ORDER BY COALESCE(a.{{ name }}, -1) DESC) = 1 THEN 1 ELSE 0 END AS is_first,
   {% endfor %}
   {% if 'shared_queries' in job.audit.guards %}
-    CASE WHEN {{ probe_sql.runs_differ(job, 'CASE WHEN a.listed = 1 THEN a.', ' END', 'OVER (PARTITION BY a.query_id)') }} THEN 1 ELSE 0 END AS is_shared,
+    CASE WHEN {{ probe_sql.runs_differ(job.key.run, 'CASE WHEN a.listed = 1 THEN a.', ' END', 'OVER (PARTITION BY a.query_id)') }} THEN 1 ELSE 0 END AS is_shared,
+  {% endif %}
+  {% if 'shared_clicks' in job.audit.guards %}
+    {{ probe_sql.shares_clicks(job) }} AS shares_clicks,
   {% endif %}
     CASE WHEN a.list_problem IS NOT NULL THEN {{ probe_sql.message('query {a.query_id} ') }} || a.list_problem END AS bad_list,
     CASE WHEN a.listed = 1 AND a.query_id IS NULL
@@ -89,9 +92,9 @@
   {%- endif %}
 {%- endmacro %}
 
-{# Whether there are two runs in a window. Each key of a run stands between `before` and `after`. #}
-{% macro runs_differ(job, before, after, window) -%}
-  {% for key in job.key.run if key != 'seed' -%}
+{# Whether there are two runs in a window. Each of their `keys` stands between `before` and `after`. #}
+{% macro runs_differ(keys, before, after, window) -%}
+  {% for key in keys if key != 'seed' -%}
     MIN({{ before }}{{ key }}{{ after }}) {{ window }} <> MAX({{ before }}{{ key }}{{ after }}) {{ window }}{{ ' OR ' if not loop.last }}
   {%- else -%}
     FALSE
@@ -121,6 +124,7 @@
     'unlisted_query': ('MIN', 'CASE WHEN q.listed = 0 THEN q.query_id END') if matches,
     'shown_items': ('SUM', 'q.shown_items') if 'nothing_hit' in guards,
     'is_shared': ('MAX', 'q.is_shared') if 'shared_queries' in guards,
+    'shared_lists': ('SUM', listed ~ ' * q.shares_clicks') if 'shared_clicks' in guards,
     'listed_query': ('MIN', 'CASE WHEN ' ~ ('q.has_list IS NOT NULL' if job.requests else 'q.listed = 1') ~ ' THEN q.query_id END') if 'shared_queries' in guards or job.requests,
     'answered': ('SUM', listed ~ ' * q.has_list') if job.requests,
     'unanswered': ('SUM', 'q.counted * ' ~ listed ~ ' * (1 - q.has_list)') if 'unanswered' in counts,

@@ -69,7 +69,7 @@
         WHEN SUM(t.matched_queries) {{ of_source }} = 0
           THEN {{ probe_sql.message('no query is also in {truth}: ids look like "{MIN(t.unjudged_query) ' ~ of_source ~ '}" here and '
             ~ '"{MIN(t.unlisted_query) OVER ()}" there. Map them with -c query=, or add --allow-unmatched.'
-            ~ (' The clicks also name a run; if that is something else, add -c clicks.run=' if job.key.truth[1:] else ''), truth=job.truth.label) }}
+            ~ (' The clicks also name a run; to credit each to all runs, whichever was shown, add -c clicks.run=' if job.key.truth[1:] else ''), truth=job.truth.label) }}
     {% endif %}
     {% if 'nothing_hit' in guards %}
         WHEN {{ nothing_hit }} AND truth_checks.relevant_rows >= {{ probe_sql.beyond_chance() }}
@@ -87,8 +87,11 @@
     {% if 'empty_lists' in guards %}
         {{ probe_sql.when_no_list_is_empty(job, of_source) }}
     {% endif %}
+    {% if 'shared_clicks' in guards %}
+        {{ probe_sql.when_clicks_are_shared(job, of_run) }}
+    {% endif %}
     {% if 'shared_queries' in guards %}
-        WHEN MAX(t.is_shared) OVER () = 0 AND ({{ probe_sql.runs_differ(job, 't.', '', 'OVER ()') }})
+        WHEN MAX(t.is_shared) OVER () = 0 AND ({{ probe_sql.runs_differ(job.key.run, 't.', '', 'OVER ()') }})
           THEN {{ probe_sql.message('no two runs share a query (one has "{MIN(t.listed_query) OVER ()}", another "{MAX(t.listed_query) OVER ()}"), '
             ~ "so each would score 0 on the others' queries. For the arms of an experiment, use --clicks in place of --relevance.") }}
     {% endif %}
