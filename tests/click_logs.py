@@ -29,6 +29,7 @@ class World:
         self.popularity = np.arange(1, self.texts + 1) ** -0.8
         self.popularity /= self.popularity.sum()
         self.scores = self.relevance + random.normal(0, 0.25, self.relevance.shape)
+        self.better = places_by(self.relevance + random.normal(0, 0.05, self.relevance.shape))
         self.propensities = SHAPES[self.shape](np.arange(1, self.length + 1))
 
     def log(self, requests, seed):
@@ -47,6 +48,28 @@ class World:
                 "clicked": clicked.ravel().astype(int),
             }
         )
+
+    def runs(self):
+        """The logging ranker without its wavering, and a better one. Each ranks the texts."""
+        places = np.stack([places_by(self.scores), self.better])
+        run, text, item = np.indices(places.shape).reshape(3, -1)
+        names = np.array(["old", "new"])[run]
+        return pa.table({"run": names, "search": text, "item_id": item, "rank": places.ravel() + 1})
+
+    def truth(self, run, metric):
+        """What the run would score, were it shown."""
+        order = np.argsort(self.better if run == "new" else places_by(self.scores), axis=1)
+        chances = np.take_along_axis(self.relevance, order, axis=1) * self.propensities
+        return self.popularity @ scores_of(chances, metric)
+
+
+def scores_of(ratios, metric):
+    """Of lists whose rows have each click's ratio at its position in the run."""
+    name, _, k = metric.partition("@")
+    ratios = ratios[:, : int(k or 99)]
+    firsts = ratios * np.cumprod(np.c_[np.ones(len(ratios)), 1 - ratios[:, :-1]], axis=1)
+    terms = {"gain": ratios, "hit_rate": firsts, "mrr": firsts / np.arange(1, firsts.shape[1] + 1)}
+    return terms[name].sum(axis=1)
 
 
 def places_by(scores):

@@ -1,6 +1,7 @@
 {# What a job that estimates position bias reads, and refuses. #}
 
-{% macro reads_text(job) %}{{ return(true if job.select == 'bias' or job.options.get('logged') else false) }}{% endmacro %}
+{# Under --logged it is the log's job that does. #}
+{% macro reads_text(job) %}{{ return(job.select == 'bias' or job.options.logged is true) }}{% endmacro %}
 
 {# The column of a list that has its search's text, if that is read and the log has one. #}
 {% macro plan_text(job) %}

@@ -102,6 +102,7 @@
   {% do probe_sql.totals(job) %}
   {% do probe_sql.check_totals(job) if job.checks %}
   {% do probe_sql.parts(job) %}
+  {% do probe_sql.allow_for_propensities(job) if probe_sql.allows_for_propensities(job) %}
 {% endmacro %}
 
 {# With no checks and no other metric, PROBE on ranks needs no totals of the queries. #}

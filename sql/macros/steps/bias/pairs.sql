@@ -3,7 +3,8 @@
   The last step, `moved_pairs`, has a row for each, with these columns:
     shown_1, shown_2...       its showings at each position
     clicked_1, clicked_2...   the clicks on them
-    clicks                    all of those
+    squares_1, squares_2...   under weights, the sums of those clicks' squared weights
+    pair_clicks               all its clicks
     exposure                  its showings, each times a rough guess of its propensity. Any guess is sound, and a good one is precise
 #}
 {% macro moved_pairs(job) %}
@@ -11,10 +12,14 @@
   {% set of_pair = probe_sql.over('c', pair) %}
   {% do probe_sql.comparable_lists(job) %}
   {% do probe_sql.single_showings(job) %}
-  {% set weight = 'l.weight' if 'weight' in job.key.logged_amounts else 1 %}
+  {% set is_weighed = 'weight' in job.key.logged_amounts %}
+  {% set weight = 'l.weight' if is_weighed else 1 %}
   {% call probe_sql.step(job, 'pair_positions', 'How often each pair of a text and an item was shown at each position, and clicked there.') %}
   SELECT {{ probe_sql.carry('l', pair[:-1]) }}{{ probe_sql.carry('s', ['item_id', 'position']) }}
     {{ probe_sql.double('SUM(' ~ weight ~ ')') }} AS showings,
+    {% if is_weighed %}
+    SUM(l.weight * l.weight * s.is_clicked) AS squares,
+    {% endif %}
     {{ probe_sql.double('SUM(' ~ weight ~ ' * s.is_clicked)') }} AS clicks
   FROM single_showings AS s
   JOIN comparable_lists AS l ON {{ probe_sql.same('l', 's', job.key.truth) }}
@@ -25,8 +30,11 @@
     {{ probe_sql.carry('c', pair) }}
     {% for k in probe_sql.bias_positions(job) %}
     SUM(CASE WHEN c.position = {{ k }} THEN c.showings ELSE 0 END) AS shown_{{ k }}, SUM(CASE WHEN c.position = {{ k }} THEN c.clicks ELSE 0 END) AS clicked_{{ k }},
+      {% if is_weighed %}
+    SUM(CASE WHEN c.position = {{ k }} THEN c.squares ELSE 0 END) AS squares_{{ k }},
+      {% endif %}
     {% endfor %}
-    SUM(c.clicks) AS clicks,
+    SUM(c.clicks) AS pair_clicks,
     SUM(c.showings / SQRT({{ probe_sql.double('c.position') }})) AS exposure
   FROM (SELECT c.*, COUNT(*) {{ of_pair }} AS places, MAX(c.clicks) {{ of_pair }} AS most_clicks FROM pair_positions AS c) AS c
   WHERE c.places > 1 AND c.most_clicks > 0
