@@ -4,7 +4,7 @@ import pytest
 
 import probe_sql
 from tests import backends
-from tests.tables import table
+from tests.tables import ranked, table
 from tests.test_totals import on
 
 DAY = "2026-03-02"
@@ -55,6 +55,21 @@ def test_a_list_that_is_bad_in_any_case_leaves_the_total(backend, folder, tables
     )
     assert sum(result.column("skipped")) == 1
     assert [total[4] for total in result.totals] == [1 if has_total else None]
+
+
+@backends.QUICK
+@pytest.mark.parametrize(
+    ("row", "total"),
+    [(f"2,b,2,1,web,{DAY}", None), ("2,b,2,1,tv,soon", None), ("2,b,0,1,tv,soon", 1)],
+)
+def test_so_it_is_for_the_lists_of_a_log_that_judges_other_orders(backend, folder, row, total):
+    tables = {"logged": log(row)["rankings"], "rankings": ranked(**{"1": "a", "2": "a"})}
+    tables["propensities"] = table("position propensity", "1,1 2,0.5")
+    sources = {name: backend.load(name, rows) for name, rows in tables.items()}
+    result = probe_sql.evaluate(
+        **sources, **on(backend), metrics="mrr", max_bad=0.5, by="device", every="day"
+    )
+    assert (result.column("value"), result.totals[0][4]) == ([1], total)
 
 
 def test_the_words_of_a_message_decide_nothing(folder):

@@ -24,6 +24,7 @@
     {% for name, there in probe_sql.counts_of_log(job).items() %}
     t.{{ there }} AS {{ name }},
     {% endfor %}
+    {{ probe_sql.carry('t', probe_sql.those({'unplaced_lists': job.audit.unplaced})) }}
     {% if from_0 %}
     COALESCE(t.problem, CASE
       WHEN g.top > 1 AND r.top = 1 THEN {{ probe_sql.message('{log} counts from 1, and the runs from 0. Add -c "logged.rank={name} - 1"', log=job.log.sources[0].label, name=job.log.sources[0].columns.rank.get('name', 'COLUMN')) }}

@@ -42,6 +42,9 @@
     {% for step in job.audit.steps if step != 'credit_checks' %}
       {{ step }}.problem,
     {% endfor %}
+    {% if job.log and job.audit.unplaced %}
+      CASE WHEN t.is_total = 1 AND log_checks.unplaced_lists > 0 THEN {{ probe_sql.unplaced_message() }} END,
+    {% endif %}
       s.label || ': ' || t.problem,
       s.label || ': ' || CASE
         {{ probe_sql.when_requests_misfit(job) if job.requests }}

@@ -38,3 +38,5 @@
     {{ probe_sql.bigint('CASE ' ~ cases.strip() ~ ' ELSE 0 END') }} AS is_unplaced,
   {% endif %}
 {% endmacro %}
+
+{% macro unplaced_message() %}'it would also count the bad lists that have no one slice or period'{% endmacro %}

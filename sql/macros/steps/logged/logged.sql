@@ -24,7 +24,8 @@
 {# Under names of their own. The log's totals are only for its checks, so have no slices. #}
 {% macro log_steps(job) %}
   {% set log = dict(job.log, steps=[], summary=dict(job.summary, total=[], spans={})) %}
-  {% set log = dict(log, audit=probe_sql.plan_audit(log)) %}
+  {% set audit = probe_sql.plan_audit(log) %}
+  {% set log = dict(log, audit=dict(audit, unplaced=job.audit.unplaced, counts=audit.counts + probe_sql.those({'unplaced_lists': job.audit.unplaced}))) %}
   {% do probe_sql.input_steps(log) %}
   {% do probe_sql.list_steps(log) %}
   {% do probe_sql.propensity_steps(log) if not job.propensities %}

@@ -34,7 +34,7 @@
     {% for column, aggregate in gathered.items() %}
     CASE WHEN q.is_total = 0 THEN {{ aggregate if merges }}(q.{{ column }})
       {%- if column == 'problem' and 'unplaced_lists' in gathered %}
-      WHEN {{ 'SUM' if merges }}(q.unplaced_lists) > 0 THEN 'it would also count the bad lists that have no one slice or period'
+      WHEN {{ 'SUM' if merges }}(q.unplaced_lists) > 0 THEN {{ probe_sql.unplaced_message() }}
       {%- endif %} END AS {{ column }},
     {% endfor %}
   {% endset %}
