@@ -103,10 +103,11 @@
 {# By name, each count for the notes, from a row t of the totals. `of_run` is the window of its run. #}
 {% macro logged_counts(job, of_run='') %}
   {% if not (job.log and job.checks) %}{{ return({}) }}{% endif %}
-  {% set ratios = 'SUM(t.ratios) ' ~ of_run %}
+  {% set ratios, squares = 'SUM(t.ratios) ' ~ of_run, 'SUM(t.squared_ratios) ' ~ of_run %}
+  {# ClickHouse keeps 0 / 0 behind a NULL, as in a total's row, and then fails to make it whole. #}
   {% set counts = {
     'top_items': 'e.top_items', 'unshown_items': 'e.unshown_items',
-    'effective_clicks': 'FLOOR(0.5 + ' ~ ratios ~ ' * ' ~ ratios ~ ' / NULLIF(SUM(t.squared_ratios) ' ~ of_run ~ ', 0))',
+    'effective_clicks': 'FLOOR(0.5 + ' ~ ratios ~ ' * ' ~ ratios ~ ' / CASE WHEN ' ~ squares ~ ' > 0 THEN ' ~ squares ~ ' ELSE 1 END)',
   } %}
   {% for name in ['unanswered', 'unranked', 'unasked'] + (probe_sql.sums_of_ratios(job) | map('first') | list)[2:] %}
     {% do counts.update({name: 'SUM(t.' ~ name ~ ') ' ~ of_run}) %}
