@@ -151,8 +151,9 @@ MIDNIGHT = datetime(2026, 3, 1, tzinfo=UTC).timestamp()
 MONDAYS = ["2026-03-02", "2026-03-09"]
 BY_HAND = [
     # "B" is behind z, é and a.
-    ("close scores and ties", "value", [1 / 3, 1 / 4]),
-    ("close scores and ties", "query", ["12345678901234", "12345678901235"]),
+    # a moves from 3 to 1, at the cap; c from 1 to 3; and B from 2 to 4.
+    ("close scores and ties", "value", [3 + 0.25 / 3 * (1 - 3), 0.2 / 0.5 / 4]),
+    ("close scores and ties", "query", [12345678901234, 12345678901235]),
     ("close scores and ties", "note", [ODD_TEXT] * 2),
     ("columns of unknown type", "value", [1 / 4, 1 / 3]),
     ("columns of unknown type", "period_start", [MIDNIGHT + 86400] * 2),

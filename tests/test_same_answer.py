@@ -31,6 +31,7 @@ TABLES = {
     "paged": "SELECT request_id, item_id, clicked, CASE WHEN position > 3 THEN 2 ELSE 1 END AS page_no, "
     f"(position - 1) % 3 + 1 AS position{CLICKS}",
     "with_models": f"SELECT *, arm AS model{CLICKS}",
+    "looks": "SELECT n AS position, 1.0 / n AS propensity FROM GENERATE_SERIES(1, 6) AS t (n)",
     "searches": f"SELECT request_id, user_id, arm, device, ts{CLICKS}",
     "impressions": f"SELECT request_id, item_id, position{CLICKS}WHERE search <> 'tent'",
     "events": f"SELECT user_id, item_id, ts{CLICKS}WHERE clicked = 1",
@@ -38,7 +39,9 @@ TABLES = {
 ARMS = {"columns": {"run": "arm"}}
 RAW = {"requests": "searches", "rankings": "impressions", "clicks": "events"}
 TWO_ORDERS = {"rankings": ["arrays", "upside_down"], "clicks": "chosen"}
+LOGGED = {"rankings": ["arrays", "upside_down"], "logged": "clicks", "propensities": "looks"}
 JOBS = {
+    "estimated": ("compare", LOGGED | {"by": ["device"], "columns": {"rank": "position"}}),
     "raw": ("compare", RAW | ARMS | {"within": "30m", "by": ["device"], "since": "2026-03-05"}),
     "guessed": ("evaluate", {"rankings": "clicks", "ci": True, "every": "week", **ARMS}),
     "hours": (
@@ -116,15 +119,25 @@ def with_sources(options, source):
     def sources(given):
         return [*map(source, given)] if isinstance(given, list) else source(given)
 
-    names = options.keys() & {"rankings", "relevance", "clicks", "requests"}
+    names = options.keys() & {
+        "rankings",
+        "relevance",
+        "clicks",
+        "requests",
+        "logged",
+        "propensities",
+    }
     return options | {name: sources(options[name]) for name in names}
 
 
 def call(macro, options):
     arguments = ", ".join(f"{name}={value!r}" for name, value in options.items())
-    return (
-        f"{{{{ probe_sql.{macro}({arguments}, metrics=[probe_sql.mrr(), probe_sql.ndcg(k=3)]) }}}}"
-    )
+    metrics = f"[probe_sql.mrr(), probe_sql.{second_metric(options)}(k=3)]"
+    return f"{{{{ probe_sql.{macro}({arguments}, metrics={metrics}) }}}}"
+
+
+def second_metric(options):
+    return "gain" if "logged" in options else "ndcg"
 
 
 def model(macro, options):
@@ -178,7 +191,8 @@ def stored(built, name):
 def test_the_rows_are_the_same(built, folder, name):
     macro, options = JOBS[name]
     options, engine = in_database(built, options)
-    result = getattr(probe_sql, macro)(**options, **engine, metrics=["mrr", "ndcg@3"])
+    metrics = ["mrr", second_metric(options) + "@3"]
+    result = getattr(probe_sql, macro)(**options, **engine, metrics=metrics)
     expected = comparable(result.rows, result.columns, built.schema)
     assert len(result.rows) >= 2
     Path("job.sql").write_text(call(macro, options))

@@ -47,7 +47,7 @@ OF_LISTS = (
 CASES = [
     Case("list metrics", {**LOG, "relevance": "judgments", "columns": {"run": "model", "relevance.weight": "weight"}, "metrics": OF_LISTS}),
     Case("slices and intervals", {**LOG, "columns": {"run": "model", "unit": "user_id"}, "by": "device", "ci": True, "metrics": ["mrr", "ndcg@3"]}),
-    Case("close scores and ties", {"rankings": "scored", "columns": {"score": "score"}, "per_query": True, "by": "note", "metrics": "mrr@10"}),
+    Case("close scores and ties", {"rankings": "scored", "logged": "served", "propensities": "looks", "columns": {"score": "score"}, "max_weight": 3, "per_query": True, "by": "note", "metrics": "mrr@10"}),
     Case("columns of unknown type", {"rankings": "scored_at", "columns": {"score": "score", "time": "ts"}, "per_query": True, "every": "hour", "metrics": "mrr"}, statement=statements.in_own_sql, sees_columns=False),
     Case("filters and a sample", {**LOG, "clicks": "clicks", "columns": {"run": "model", "clicks.run": ""}, "where": "rank < 65 AND user_id <> 'u3'", "drop_items": "ad", "sample": 0.3, "candidates": 2 * FAR, "metrics": ["mrr", "probe(alpha=0)"]}),
     Case("latest lists, in your own SQL", {"rankings": "bad_scores", "clicks": "clicks", "columns": {"score": "score", "rankings.time": "ts"}, "last": 3, "every": "day", "max_bad": 0.5, "metrics": "precision"}, statement=statements.in_own_sql),

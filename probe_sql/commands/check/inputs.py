@@ -171,7 +171,15 @@ INPUTS = {
         "item_id VARCHAR, embedding DOUBLE[]",
         [("a", [3, 4]), ("b", [4, 3]), ("c", [0, 0.5]), ("d", [-1, 0]), ("e", [1, 0])],
     ),
-    "scored": Input(f"{SCORED}, note VARCHAR", [(*row, ODD_TEXT) for row in SCORES]),
+    "scored": Input(SCORED, SCORES),
+    "served": Input(
+        "query_id BIGINT, item_id VARCHAR, rank BIGINT, clicked BOOLEAN, note VARCHAR",
+        [
+            (*row, True, ODD_TEXT)
+            for row in [(SCORES[0][0], "c", 1), (SCORES[0][0], "a", 3), (SCORES[-1][0], "B", 2)]
+        ],
+    ),
+    "looks": Input("position BIGINT, propensity DOUBLE", [(1, 1), (2, 0.5), (3, 0.25), (4, 0.2)]),
     "scored_at": Input(f"{SCORED}, ts TIMESTAMPTZ", [(*row, march(2, 0, 30)) for row in SCORES]),
     "instants": timed("TIMESTAMPTZ", MOMENTS),
     "timestamps": timed("TIMESTAMP", MOMENTS),

@@ -69,7 +69,7 @@ class Trials:
             return case.statement({}, self.session.macros)
         sources = {
             option: {name: self.selects[name] for name in listed(case.options[option])}
-            for option in case.options.keys() & ROLES
+            for option in case.options.keys() & {*ROLES, "logged"}
         }
         self.engine.sees_tables = case.sees_columns
         session = replace(self.session, sources=Opener(self.engine))
