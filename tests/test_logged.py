@@ -1,13 +1,16 @@
 """--logged: what each run would have scored, had it been shown."""
 
 import re
+from math import prod
 
+import duckdb
 import pytest
 from pytest import approx
 from scipy import stats
 
 import probe_sql
 from tests.backends import QUICK, chosen
+from tests.conftest import ROOT
 from tests.logged_clicks import BIAS, as_log, as_runs, means, random_requests, score, weights
 from tests.tables import from_dicts, ranked, table
 from tests.test_engines import fetch
@@ -148,6 +151,7 @@ def test_the_requests_that_some_run_ranks_count_for_all(run):
         ({"bias": [HALF[0], HALF[2]]}, "", ["the first position has no propensity"]),
         ({"bias": [*HALF, [2.5, 1]]}, "", ["no whole number"]),
         ({}, "--relevance {log}", ["--relevance does not apply with --logged"]),
+        ({}, "--queries relevant", ["would keep the requests that had a click"]),
         ({}, "-c item=sku", ["has no column sku"]),
     ],
 )
@@ -212,3 +216,39 @@ def test_sql_that_is_compiled_without_seeing_the_tables(backend, folder, checks)
 def test_a_warehouse_takes_a_local_file_of_propensities(run, folder):
     (folder / "bias.csv").write_text("position,propensity,low\n1,1,\n2,0.5,0.4\n3,,\n")
     assert run(JOB.replace("{bias}", "bias.csv") + "-m gain", **TABLES).gives(1.25)
+
+
+OFFLINE = {
+    "rankings": {name: f"fixtures/offline/{name}.csv" for name in ("old", "new")},
+    "logged": "fixtures/offline/log.csv",
+}
+
+
+def test_the_manuals_example_finds_the_truth_where_the_plain_metric_does_not(folder):
+    chances, orders = {"a": 0.6, "b": 0.4, "c": 0.2, "d": 0.1}, {"old": "bcad", "new": "abcd"}
+    clicked = duckdb.sql(
+        f"SELECT LIST(item_id[2]) FROM '{OFFLINE['logged']}' WHERE clicked GROUP BY request_id"
+    ).fetchall()
+    manual, plain = (ROOT / "docs/offline.md").read_text(), {}
+    for row in probe_sql.evaluate(**OFFLINE, metrics="mrr", ci=True).rows:
+        order = orders[row["run"]]
+        hits = [chances[item] / at for at, item in enumerate(order, 1)]
+        truth = sum(
+            hit / at * prod(1 - x for x in hits[: at - 1]) for at, hit in enumerate(hits, 1)
+        )
+        plain[row["run"]] = sum(1 / (1 + min(map(order.index, c))) for (c,) in clicked) / 3000
+        assert row["low"] < truth < row["high"] and f"{truth:.3f} for the {row['run']}" in manual
+    assert f"the old order wins, {plain['old']:.3f} to {plain['new']:.3f}" in manual
+
+
+def test_the_output_of_bias_gives_what_its_absence_gives(cli):
+    assert cli("bias --rankings fixtures/offline/log.csv -o bias.csv").status == 0
+    given = probe_sql.evaluate(**OFFLINE, propensities="bias.csv").column("value")
+    assert len(given) == 10 and given == approx(probe_sql.evaluate(**OFFLINE).column("value"))
+
+
+def test_the_report_says_that_its_values_are_estimates(folder):
+    report = probe_sql.report(**OFFLINE, by="search")
+    assert report.answer.startswith("new leads old on mrr, 0.6420 against 0.4684")
+    assert re.search('id="estimated".*effective sample size is 1,291', report.html, re.S)
+    assert report.facts.slices and not report.facts.left_out

@@ -80,6 +80,15 @@ def test_reads_of_the_log_beside_requests(dialect, options, most):
     assert 0 < expanded_reads(sql, dialect)["log"] <= most
 
 
+@pytest.mark.parametrize("dialect", ["trino", "clickhouse", "bigquery"])
+@pytest.mark.parametrize(
+    ("options", "most"), [({"propensities": "bias"}, 6), ({}, 10), ({"ci": True, **UNIT}, 23)]
+)
+def test_reads_of_a_log_that_judges_other_orders(dialect, options, most):
+    sql = probe_sql.compile(rankings="run", logged="log", dialect=dialect, **options)
+    assert 0 < expanded_reads(sql, dialect)["log"] <= most
+
+
 ROW = table(
     "query_id item_id rank grade user_id model head relation tail side age parent category",
     "1,1,1,1,1,a,1,1,1,t,1,2,x",

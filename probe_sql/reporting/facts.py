@@ -70,17 +70,20 @@ class Gatherer:
     def gather(self) -> Facts:
         self.leaderboard()
         self.comparisons()
+        if "logged" in self.options:  # the other sections have no unbiased estimate
+            self.slices()
+            return self.facts
         with self.facts.section("PROBE"):
             self.probe()
         with self.facts.section("Ranks"):
             self.ranks()
         self.slices()
-        if not self.options.keys() & {"into", "logged"}:
+        if "into" not in self.options:
             with self.facts.section("Over time"):
                 periods = only(self.options, "by", "every")
                 job: dict[str, Any] = {**self.base, **periods, "metrics": self.summed}
                 self.facts.periods = named(run_monitor(job, self.session).rows)
-        if "rankings" in self.options and "logged" not in self.options:
+        if "rankings" in self.options:
             with self.facts.section("Content gaps"):
                 self.facts.gap_cutoff = values(self.options.get("k", DEFAULT_K))[0]
                 job = {**self.base, "k": self.facts.gap_cutoff, "top": MAX_GAPS}

@@ -8,6 +8,9 @@
   {% for name in ['relevance', 'ranks', 'scores', 'popularity', 'items', 'train', 'graph'] if given.get(name) is not none %}
     {{ probe_sql.refuse(probe_sql.flag_of(name) ~ ' does not apply with --logged, which scores --rankings by the clicks of a log.') }}
   {% endfor %}
+  {% if given.get('queries') in ('judged', 'common', 'relevant') %}
+    {{ probe_sql.refuse('--queries ' ~ given.queries ~ ' would keep the requests that had a click in the logged order, and so favour it. With --logged, leave it out.') }}
+  {% endif %}
   {% if given.get('rankings') is none %}{{ probe_sql.refuse('--logged scores other orders by this log. Give those as --rankings.') }}{% endif %}
   {% set of_log = ['clicks', 'requests', 'within', 'preset', 'where', 'drop_items', 'since', 'until', 'last', 'sample', 'queries', 'page_size', 'first_page', 'by', 'every'] %}
   {% set of_runs = ['rankings', 'propensities', 'max_weight', 'ties', 'renumber', 'seed_column', 'baseline', 'step', 'parts'] %}
@@ -86,30 +89,18 @@
 {% macro with_log(job) %}
   {% set planned = probe_sql.log_of(job) %}
   {% do probe_sql.require(planned.sources, ['rank'], ' to say where each item was shown') %}
-  {% set log = probe_sql.with_text_slice(planned) if job.truth.by_text else planned %}
-  {% set key, own = planned.key, job.key %}
   {% set propensities = probe_sql.bind(job, 'propensities', ['position', 'propensity']) %}
   {% do probe_sql.require(propensities, ['position', 'propensity']) %}
+  {# Unless it is needed, the text is not read. #}
+  {% set log = planned if job.truth.by_text or not propensities else probe_sql.plan(planned.select, dict(planned.planned_from, logged=none)) %}
+  {% set key, own = log.key, job.key %}
   {{ return(dict(job,
-    log=log, runs=job, list_id=log.slices[-1].alias if job.truth.by_text else 'query_id', propensities=propensities | first | default(none),
+    log=log, runs=job, list_id='query_text' if job.truth.by_text else 'query_id', propensities=propensities | first | default(none),
     truth=none, slices=planned.slices, filters=planned.filters,
     statistics=dict(job.statistics, reads_unit=planned.statistics.reads_unit),
     lists=dict(job.lists, queries='served', every_run_answers=false, attributes=job.lists.attributes + ['logged_position', 'ratio']),
     key=dict(own, slices=key.slices, period=key.period, amounts=key.amounts, logged_amounts=[], properties=key.properties | reject('in', key.searched) | list,
       group=own.run + key.group, result=own.result_run + key.group, text=own.text | reject('eq', 'query_id') | list + key.text))) }}
-{% endmacro %}
-
-{# As a slice, the text is checked to be one for a whole list, and comes from the requests if they have it. #}
-{% macro with_text_slice(log) %}
-  {% set given, giver = dict(log.planned_from), probe_sql.givers(log, 'text')[0] %}
-  {% for option in ['rankings', 'requests'] if given.get(option) is not none %}
-    {% set source = probe_sql.named_sources(given[option])[0] %}
-    {% set text = source.get('columns', {}).get('text') if option == giver.option else {'missing': ''} %}
-    {% do given.update({option: [dict(source, slices=source.slices + [text])]}) if 'slices' in source %}
-  {% endfor %}
-  {% set by = {} %}
-  {% for slice in log.slices %}{% do by.update({slice.name: given.by[slice.name] if given.by is mapping else slice.name}) %}{% endfor %}
-  {{ return(probe_sql.plan(log.select, dict(given, by=dict(by, **{'text of the search': giver.columns.text.sql})))) }}
 {% endmacro %}
 
 {# A metric under --logged. `first_chance` reads these sums over the clicks above. #}

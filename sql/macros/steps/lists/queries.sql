@@ -8,7 +8,7 @@
   {%- endset %}
   {% call probe_sql.step(job, 'answers', "Each list, beside its query's score.") %}
   SELECT {{ columns.strip().rstrip(',') }}{{ probe_sql.evidence(probe_sql.answer_evidence(job)) if job.checks }}
-  {{ probe_sql.lists_joined(job, 'query_scores') }}
+  {{ probe_sql.lists_joined(job, 'query_scores') if job.needs.views else 'FROM lists AS l' }}
     {% for view in job.needs.views[1:] %}
       {% set alias = probe_sql.alias_of(view) %}
   LEFT JOIN {{ probe_sql.scores_step(view) }} AS {{ alias }} ON {{ probe_sql.same(alias, 's' if view.over == 'hits' else 'l', job.key.list + job.key.buckets) }}
@@ -82,7 +82,7 @@
     a.query_id AS unit,
     {% endif %}
   {% endset %}
-  SELECT {{ probe_sql.carry('a', job.key.run + ['query_id'] + job.key.buckets + job.summary.times + kept) }}
+  SELECT {{ probe_sql.carry('a', job.key.run + ['query_id'] + job.key.searched + job.key.buckets + job.summary.times + kept) }}
     {%- if rules %}
     CASE WHEN {{ rules | join(' AND ') }} THEN 1 ELSE 0 END
     {%- else %}1

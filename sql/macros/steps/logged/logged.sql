@@ -6,13 +6,16 @@
   {% do job.steps.extend(probe_sql.log_steps(job)) %}
   {% do probe_sql.given_pairs(job) if job.propensities %}
   {% do probe_sql.logged_clicks(job) %}
+  {% do probe_sql.clicked_items(job) if job.lists.sorted %}
 
   {% do probe_sql.check_ranking_rows(runs) if job.checks %}
   {% do probe_sql.list_blocks(runs) if job.checks %}
   {% do probe_sql.lists(runs) %}
   {% do probe_sql.check_lists(runs) if job.checks %}
-  {% do probe_sql.expected(runs) if probe_sql.expected_step(runs) == 'expected' %}
-  {% do probe_sql.sorted_positions(runs) if job.lists.sorted else probe_sql.logged_positions(runs) %}
+  {% if job.lists.sorted %}
+    {% do probe_sql.expected(runs) if probe_sql.expected_step(runs) == 'expected' %}
+    {% do probe_sql.sorted_positions(runs) %}
+  {% endif %}
   {% do probe_sql.check_logged(job) if job.checks %}
 
   {% do probe_sql.prefix_steps(job.steps, 'run_', ['lists', 'placed']) %}
@@ -24,6 +27,8 @@
 {# Under names of their own. The log's totals are only for its checks, so have no slices. #}
 {% macro log_steps(job) %}
   {% set log = dict(job.log, steps=[], summary=dict(job.summary, total=[], spans={})) %}
+  {# A table of clicks is scored, for its checks. Inline clicks need not be. #}
+  {% do log.update(aggregates=[], needs=dict(log.needs, views=[])) if not log.truth %}
   {% set audit = probe_sql.plan_audit(log) %}
   {% set log = dict(log, audit=dict(audit, unplaced=job.audit.unplaced, counts=audit.counts + probe_sql.those({'unplaced_lists': job.audit.unplaced}))) %}
   {% do probe_sql.input_steps(log) %}
@@ -54,10 +59,13 @@
   JOIN log_lists AS q ON q.query_id = c.query_id
     {% endif %}
   {% endcall %}
-  {% call probe_sql.step(job, 'truth', 'The items whose place in the runs is needed.') %}
-  SELECT c.list_id AS query_id, c.item_id AS item_id, {{ 'MAX(c.grade)' if by_text else 'c.grade' }} AS grade
+{% endmacro %}
+
+{% macro clicked_items(job) %}
+  {% call probe_sql.step(job, 'truth', 'The items whose place in the sorted lists is needed.') %}
+  SELECT c.list_id AS query_id, c.item_id AS item_id, MAX(c.grade) AS grade
   FROM logged_clicks AS c
-  {{ probe_sql.group_by('c', ['list_id', 'item_id']) if by_text }}
+  GROUP BY c.list_id, c.item_id
   {% endcall %}
 {% endmacro %}
 
@@ -91,11 +99,16 @@
 {% macro weighed_clicks(job) %}
   {% set ratio = 'COALESCE(p.propensity / NULLIF(p.other_propensity, 0), 0)' %}
   {% call probe_sql.step(job, 'placed', 'Each click that a run shows. Its ratio is w: how much more often it would have been seen there than where it was.') %}
-  SELECT {{ probe_sql.carry('t', job.key.run + ['item_id', 'position'] + job.runs.lists.attributes) }}{{ probe_sql.carry('c', ['query_id', 'grade', 'logged_position']) }}
+  SELECT t.*,
     {{ probe_sql.smaller(ratio, probe_sql.double(probe_sql.number(job.options.max_weight))) if job.options.max_weight else ratio }} AS ratio
-  FROM run_placed AS t
-  JOIN logged_clicks AS c ON c.list_id = t.query_id AND c.item_id = t.item_id
-  LEFT JOIN {{ probe_sql.pairs_step(job) }} AS p ON p.position = t.position AND p.other_position = c.logged_position
-  WHERE t.position IS NOT NULL
+  FROM (
+    SELECT {{ probe_sql.carry('r', job.key.run) }}{{ probe_sql.pick('c', ['query_id', 'item_id']) }}, MIN(c.grade) AS grade, MIN(c.logged_position) AS logged_position
+      {%- for name in ['position'] + job.runs.lists.attributes %}, MIN(r.{{ name }}) AS {{ name }}{% endfor %}
+    FROM {{ 'run_placed' if job.lists.sorted else 'ranking_rows' }} AS r
+    JOIN logged_clicks AS c ON c.list_id = r.query_id AND c.item_id = r.item_id
+    WHERE r.position BETWEEN 1 AND {{ job.needs.depth or probe_sql.largest() }}
+    GROUP BY {% for name in job.key.run %}r.{{ name }}, {% endfor %}c.query_id, c.item_id
+  ) AS t
+  LEFT JOIN {{ probe_sql.pairs_step(job) }} AS p ON p.position = t.position AND p.other_position = t.logged_position
   {% endcall %}
 {% endmacro %}
