@@ -45,7 +45,7 @@
 
 {% macro exposures(job) %}
   {% set run, position = job.key.run, probe_sql.sorted_position(job, 'r') if job.lists.sorted else 'r.position' %}
-  {% call probe_sql.step(job, 'sampled', 'Check: some of the logged requests.') %}
+  {% call probe_sql.step(job, 'sampled', 'Check: some of the logged requests.', keyword=probe_sql.scan_as([{'read_once': true}])) %}
   SELECT q.query_id AS query_id, {{ probe_sql.as_in_runs(job, 'query', 'q.' ~ job.list_id) }} AS list_id
   FROM log_lists AS q
   WHERE q.query_id IS NOT NULL

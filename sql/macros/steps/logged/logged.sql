@@ -104,11 +104,12 @@
   FROM (
     SELECT {{ probe_sql.carry('r', job.key.run) }}{{ probe_sql.pick('c', ['query_id', 'item_id']) }}, MIN(c.grade) AS grade, MIN(c.logged_position) AS logged_position
       {%- for name in ['position'] + job.runs.lists.attributes %}, MIN(r.{{ name }}) AS {{ name }}{% endfor %}
-    FROM {{ 'run_placed' if job.lists.sorted else 'ranking_rows' }} AS r
-    JOIN logged_clicks AS c ON c.list_id = r.query_id AND c.item_id = r.item_id
-    WHERE r.position BETWEEN 1 AND {{ job.needs.depth or probe_sql.largest() }}
+    FROM (SELECT r.* FROM {{ 'run_placed' if job.lists.sorted else 'ranking_rows' }} AS r WHERE r.position BETWEEN 1 AND {{ job.needs.depth or probe_sql.largest() }}) AS r
+    {# For an inner join, DuckDB would first group all of the runs' rows. #}
+    RIGHT JOIN logged_clicks AS c ON c.list_id = r.query_id AND c.item_id = r.item_id
     GROUP BY {% for name in job.key.run %}r.{{ name }}, {% endfor %}c.query_id, c.item_id
   ) AS t
   LEFT JOIN {{ probe_sql.pairs_step(job) }} AS p ON p.position = t.position AND p.other_position = t.logged_position
+  WHERE t.position IS NOT NULL
   {% endcall %}
 {% endmacro %}
