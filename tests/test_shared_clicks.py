@@ -147,3 +147,18 @@ def test_a_history_goes_on_with_the_option_that_lifts_the_refusal(cli):
     job = job.replace("h.duckdb", "named.duckdb")
     assert cli(job, {"c.csv": "run,query_id,item_id\nA,q,a\n"}).gives(1, 0)
     assert cli(f"{job} -c clicks.run=").refuses("Use the same settings")
+
+
+@backends.QUICK
+def test_a_querys_seeds_and_buckets_are_not_other_runs(run):
+    def log(query_of_b):
+        rows = (f"{of},{seed},x,1" for of in ("A,1", f"B,{query_of_b}") for seed in (1, 2))
+        return table("run query_id seed item_id rank", " ".join(rows))
+
+    tables = {"clicks": judged(**{"1": "x y"}), "counts": table("item_id count", "x,1 y,9")}
+    job = "--rankings {log} --clicks {clicks} -m mrr "
+    assert run(job + "--seed-column seed", log=log(2), **tables).gives(1, 0)
+    assert run(job + "--seed-column seed", log=log(1), **tables).refuses("--logged")
+    job += "--popularity {counts} --by popularity"
+    assert run(job, log=log(2), **tables).column("value")[:2] == [1, 0]
+    assert run(job, log=log(1), **tables).refuses("1 of the 1 queries")

@@ -12,7 +12,10 @@
 {# Of a row a of `answers`: it is a list, and another run has one that gets the same clicks. #}
 {% macro shares_clicks(job) -%}
   {%- set is_list = 'a.has_list > 0' if job.requests else 'a.listed = 1' -%}
-  {%- set differ = probe_sql.runs_differ(probe_sql.unnamed_by_clicks(job), 'CASE WHEN ' ~ is_list ~ ' THEN a.', ' END', probe_sql.over('a', job.key.truth)) -%}
+  {%- set when, window = 'CASE WHEN ' ~ is_list ~ ' THEN ', probe_sql.over('a', job.key.truth) -%}
+  {#- Counting is cheaper than comparing names, and is enough where a run has one row for a query. -#}
+  {%- set differ = probe_sql.runs_differ(probe_sql.unnamed_by_clicks(job), when ~ 'a.', ' END', window) if 'seed' in job.key.list or job.key.buckets
+    else 'COUNT(' ~ when ~ '1 END) ' ~ window ~ ' > 1' -%}
   {{ probe_sql.flag(is_list ~ ' AND (' ~ differ ~ ')') }}
 {%- endmacro %}
 
