@@ -188,6 +188,9 @@ BY_HAND = [
     ("ids that do not match", "first_judged", ["Z"]),
     # q1 is too old. Both runs hit in q2, and control also in q4, at the top.
     ("gaps, from requests and events", "query", "q3 q5 q6 q4 q3 q4 q5 q6".split()),
+    ("position bias", "propensity", [1, 5 / 10]),
+    # Either item is clicked at 10 of 12 looks, and b lacks the one that has half the looks.
+    ("estimated propensities", "diff", [-10 / 12 / 2]),
     ("the report's curves", "score", [oracle.probe_score(rank, 6, 0.5) for rank in range(1, 7)]),
     ("expressions and quotes", "reciprocal", [0, 1 / 3, 1 / FAR]),
     ("expressions and quotes", "rarity", [1, 4**-8, (1 + FAR) ** -8]),

@@ -6,6 +6,9 @@ READS: dict[str, dict[str, object]] = {
     "expands_steps": {"*": False, EXPANDING: True},
     # Spark would shuffle the same rows for the join that finds a log's clicks, after one more scan.
     "shuffles_joins": {"*": False, "spark databricks": True},
+    # DuckDB's hash tables fill faster with these: a whole number below 128, and 64 bits that stand for a text.
+    "tiny": {"*": "{0}", "duckdb": "CAST({0} AS TINYINT)"},
+    "fingerprint": {"*": "{0}", "duckdb": "HASH({0})"},
     # An aggregate: a group's positions {0} and their items {1}. Two arrays fill faster than one of pairs.
     "showings": {
         "*": "",

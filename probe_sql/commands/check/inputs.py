@@ -126,6 +126,15 @@ INPUTS = {
             for item, rank, grade in shown
         ],
     ),
+    # Two items change places. Of 12 showings, each has 10 clicks at the top and 5 below.
+    "swaps": Input(
+        "query_id BIGINT, search VARCHAR, item_id BIGINT, rank BIGINT, grade BOOLEAN",
+        [(n, "tent", (n + rank) % 2, rank, n < 20 / rank) for n in range(24) for rank in (1, 2)],
+    ),
+    "orders": Input(
+        "run VARCHAR, search VARCHAR, item_id BIGINT, rank BIGINT",
+        [("a", "tent", 0, 1), ("a", "tent", 1, 2), ("b", "tent", 1, 1)],
+    ),
     "judgments": Input(
         "query_id VARCHAR, item_id VARCHAR, grade BIGINT, weight DOUBLE",
         [

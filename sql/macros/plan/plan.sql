@@ -19,7 +19,8 @@
 #}
 {% macro plan(select, given, continues=false) %}
   {% set options = probe_sql.checked_options(given) %}
-  {% do options.update(metrics=[probe_sql.hit_rate(options.positions)]) if select == 'bias' %}
+  {# For `bias` a metric only carries the checks, of which those of --clicks look as deep as it does. #}
+  {% do options.update(metrics=[probe_sql.hit_rate(1 if options.clicks is none else options.positions)]) if select == 'bias' %}
   {% set columns, types = probe_sql.mapping_of(options) %}
   {% set job = {
     'select': select, 'options': dict(options, columns=columns), 'types': types, 'checks': options.checks, 'continues': continues, 'items_match': false,

@@ -48,7 +48,8 @@
   {% set is_weighed = 'weight' in job.key.logged_amounts %}
   {% set columns = {} %}
   {% for name in probe_sql.bias_slices(job) %}{% do columns.update({name: probe_sql.slice_key('l', name)}) %}{% endfor %}
-  {% for name in job.key.searched + probe_sql.those({'weight': is_weighed}) %}{% do columns.update({name: 'l.' ~ name}) %}{% endfor %}
+  {% for name in job.key.searched %}{% do columns.update({name: probe_sql.spell('fingerprint', 'l.' ~ name)}) %}{% endfor %}
+  {% do columns.update(weight='l.weight') if is_weighed %}
   {% set rules = probe_sql.those({
     'l.has_list > 0': job.requests, 'l.problem IS NULL': job.options.max_bad, 'l.query_text IS NOT NULL': job.key.searched, 'l.weight > 0': is_weighed,
   }) %}
@@ -66,9 +67,10 @@
 
 {% macro single_showings(job) %}
   {% set keys = job.key.truth + ['item_id'] %}
-  {% set is_clicked = probe_sql.flag(probe_sql.is_relevant('r.grade', job.options.min_grade)) %}
+  {% set is_clicked = probe_sql.spell('tiny', probe_sql.flag(probe_sql.is_relevant('r.grade', job.options.min_grade))) %}
+  {% set position = probe_sql.spell('tiny', 'r.position') %}
   {% call probe_sql.step(job, 'single_showings', 'A row logged twice counts once. An item at two positions of one list is evidence of neither.') %}
-  SELECT {{ probe_sql.carry('r', keys) }}MIN(r.position) AS position, MAX({{ is_clicked }}) AS is_clicked
+  SELECT {{ probe_sql.carry('r', keys) }}MIN({{ position }}) AS position, MAX({{ is_clicked }}) AS is_clicked
     {% if job.truth %}
   FROM (
     SELECT {{ probe_sql.carry('r', keys + ['position']) }}{{ probe_sql.double('NULL') }} AS grade FROM ranking_rows AS r
@@ -80,7 +82,7 @@
     {% endif %}
   WHERE r.item_id IS NOT NULL AND COALESCE(r.position, 1) BETWEEN 1 AND {{ job.options.positions }}
   GROUP BY {{ probe_sql.columns_of('r', keys) }}
-  HAVING MIN(r.position) = MAX(r.position)
+  HAVING MIN({{ position }}) = MAX({{ position }})
   {% endcall %}
 {% endmacro %}
 

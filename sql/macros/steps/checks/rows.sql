@@ -165,7 +165,7 @@
 
 {# Cases for an aggregate over the rows r of one list or prediction. #}
 {% macro when_not_constant(job, names, whole='a whole list') -%}
-  {% set wording = {'candidates': 'number of candidates', 'unit_id': 'unit', 'list_kind': 'kind of list'} %}
+  {% set wording = {'candidates': 'number of candidates', 'query_text': 'text (-c text=)', 'unit_id': 'unit', 'list_kind': 'kind of list'} %}
   {% for slice in job.slices %}{% do wording.update({slice.alias: slice.name}) %}{% endfor %}
   {% for name in names %}
     {% set low, high = 'MIN(r.' ~ name ~ ')', 'MAX(r.' ~ name ~ ')' %}
