@@ -1,4 +1,4 @@
-"""`bias` and --logged on simulated logs whose truth is known: `python -m benchmarks.position_bias [TRIALS]`."""
+"""`bias` and --logged on logs whose truth is known: `python -m benchmarks.position_bias [TRIALS]`."""
 
 import sys
 from collections import defaultdict
