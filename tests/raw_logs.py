@@ -35,14 +35,14 @@ class Log:
         grades, lost = defaultdict(dict), []
         for event in self.events:
             lists = [
-                (request["ts"], request["request_id"])
+                (request["ts"], len(str(request["request_id"])), request["request_id"])
                 for request in self.requests
                 if request["user_id"] == event["user_id"]
                 and event["item_id"] in self.lists.get(request["request_id"], [])
                 and event.get("surface") in (None, request.get("surface"))
                 and 0 <= event["ts"] - request["ts"] <= window
             ]
-            if request := event.get("request_id") or (lists and max(lists)[1]):
+            if request := event.get("request_id") or (lists and max(lists)[-1]):
                 of_list, item = grades[request], event["item_id"]
                 of_list[item] = max(event["grade"], of_list.get(item, 0))
             else:

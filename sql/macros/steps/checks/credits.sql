@@ -12,7 +12,8 @@
     -- A data frame holds its dates as midnights.
     MAX(CASE WHEN t.is_event > 0 AND t.seconds <> 86400 * FLOOR(t.seconds / 86400) THEN 1 ELSE 0 END) AS has_timed_event,
     MAX(CASE WHEN t.is_event < 1 AND t.seconds <> 86400 * FLOOR(t.seconds / 86400) THEN 1 ELSE 0 END) AS has_timed_list,
-    MAX(CASE WHEN t.is_event > 0 AND t.next_seconds > t.seconds AND t.next_seconds < t.seconds + 86400 THEN 1 ELSE 0 END) AS comes_early,
+    MAX(CASE WHEN t.is_event > 0 AND t.next_seconds > t.seconds AND t.next_seconds < t.seconds + 86400
+      AND COALESCE(t.shown_at < t.seconds, TRUE) THEN 1 ELSE 0 END) AS comes_early,
   {% if job.credits.has_dates %}
     MAX(t.is_date) AS has_date,
     MAX(t.is_date * t.is_event) AS has_dated_event,

@@ -31,6 +31,11 @@
   {% do probe_sql.reading_step(job, 'showing_rows', 'Every item shown, whatever the filters keep.', job.sources, selects, 'AS') %}
 {% endmacro %}
 
+{# The longest, and then the last by its bytes, so that a text file's numbers are ordered as a table's are. #}
+{% macro highest_text(id) -%}
+  SUBSTRING(MAX({{ probe_sql.by_bytes('(LPAD(' ~ probe_sql.text('LENGTH(' ~ id ~ ')') ~ ", 6, '0') || " ~ id ~ ')') }}), 7)
+{%- endmacro %}
+
 {% macro credit_events(job) %}
   {% set credits, is_graded = job.credits, 'grade' in job.truth.columns %}
   {% set who, when = 'q' if 'unit_id' in credits.from_requests else 's', 'q' if 'seconds' in credits.from_requests else 's' %}
@@ -76,7 +81,7 @@
   {% set in_time = 'PARTITION BY ' ~ alike ~ ' ORDER BY t.seconds, t.is_event' %}
   {% call probe_sql.step(job, 'credits', 'Each showing, with the events that follow it in time. Of lists at one time, the highest id takes them.') %}
   SELECT
-    MAX({{ 't.query_id' if 'query' in job.key.integer else probe_sql.by_bytes('t.query_id') }}) AS query_id,
+    {{ 'MAX(t.query_id)' if 'query' in job.key.integer else probe_sql.highest_text('t.query_id') }} AS query_id,
     t.item_id AS item_id,
     {% if is_graded %}
     MAX(CASE WHEN {{ is_credited }} THEN t.grade END) AS grade,
