@@ -103,6 +103,28 @@ def write_raw(folder: Path, requests: int, bot_percent: int) -> tuple[Path, ...]
     return paths
 
 
+def write_moving(folder: Path, requests: int, texts: int) -> tuple[Path]:
+    """A click log of ten items a request. Texts follow Zipf's law, and their orders waver."""
+    path = folder / f"moving-{requests}-{texts}.parquet"
+    if not path.exists():
+        random = np.random.default_rng(texts)
+        text = (texts ** random.random(requests)).astype(int) - 1
+        relevance = random.beta(0.5, 1.8, (texts, 10))[text]
+        order = np.argsort(-(relevance + random.normal(0, 0.3, relevance.shape)))
+        ranks = np.arange(1, 11)
+        chance = np.take_along_axis(relevance, order, axis=1) / ranks
+        log = {
+            "request_id": np.repeat(np.arange(requests), 10),
+            "search": np.repeat(text, 10),
+            "item_id": ((text[:, None] * 7919 + order * 104729) % CATALOGUE).ravel(),
+            "rank": np.tile(ranks, requests),
+            "clicked": (random.random(chance.shape) < chance).ravel(),
+        }
+        rows = duckdb.from_arrow(pa.table(log))
+        rows.select("* REPLACE ('a search for ' || search AS search)").to_parquet(str(path))
+    return (path,)
+
+
 def write_arrays(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path]:
     path = folder / f"arrays-{lists}x{length}.parquet"
     if not path.exists():

@@ -202,6 +202,19 @@ def raw(folder: Path) -> Races:
 
 
 @job
+def bias(folder: Path) -> Races:
+    for texts in (10_000, 1_000_000):
+        (log,) = generated("moving", folder, 1_000_000, texts)
+        yield (
+            f"10 million impressions, searches from {texts:,} texts",
+            [
+                ours(one, "--rankings", log, name=f"`{one}`", compared=False)
+                for one in ("run", "bias")
+            ],
+        )
+
+
+@job
 def history(folder: Path) -> Races:
     (log,), kept = generated("days", folder, 91, 500_000), folder / "history.duckdb"
     monitor = "monitor", "--rankings", log, "--into", kept, "--sigma", 10, *FIVE

@@ -89,6 +89,14 @@ def test_reads_of_a_log_that_judges_other_orders(dialect, options, most):
     assert 0 < expanded_reads(sql, dialect)["log"] <= most
 
 
+@pytest.mark.parametrize("dialect", ["trino", "clickhouse", "bigquery"])
+def test_reads_of_a_log_for_its_bias(dialect):
+    options = {"dialect": dialect, "rankings": "log", "columns": {"text": "search"}}
+    with open_session(options, compiling=True) as session:
+        sql = session.macros.statement(plan("bias", options, session).job)
+    assert 0 < expanded_reads(sql, dialect)["log"] <= 7
+
+
 ROW = table(
     "query_id item_id rank grade user_id model head relation tail side age parent category",
     "1,1,1,1,1,a,1,1,1,t,1,2,x",

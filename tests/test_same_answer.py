@@ -42,6 +42,7 @@ TWO_ORDERS = {"rankings": ["arrays", "upside_down"], "clicks": "chosen"}
 LOGGED = {"rankings": ["arrays", "upside_down"], "logged": "clicks", "propensities": "looks"}
 JOBS = {
     "estimated": ("compare", LOGGED | {"by": ["device"], "columns": {"rank": "position"}}),
+    "bias": ("bias", {"rankings": "clicks", "by": ["device"], "positions": 4}),
     "raw": ("compare", RAW | ARMS | {"within": "30m", "by": ["device"], "since": "2026-03-05"}),
     "guessed": ("evaluate", {"rankings": "clicks", "ci": True, "every": "week", **ARMS}),
     "hours": (
@@ -133,7 +134,8 @@ def with_sources(options, source):
 def call(macro, options):
     arguments = ", ".join(f"{name}={value!r}" for name, value in options.items())
     metrics = f"[probe_sql.mrr(), probe_sql.{second_metric(options)}(k=3)]"
-    return f"{{{{ probe_sql.{macro}({arguments}, metrics={metrics}) }}}}"
+    arguments += "" if macro == "bias" else f", metrics={metrics}"
+    return f"{{{{ probe_sql.{macro}({arguments}) }}}}"
 
 
 def second_metric(options):
@@ -178,7 +180,8 @@ def comparable(rows, columns, schema):
         return cell.removeprefix(f"{schema}.") if isinstance(cell, str) else cell
 
     rows = [[plain(name, row[name]) for name in columns] for row in rows]
-    rows.sort(key=lambda row: str(row[: columns.index("metric") + 1]))
+    last_key = columns.index("metric" if "metric" in columns else "position")
+    rows.sort(key=lambda row: str(row[: last_key + 1]))
     return [cell for row in rows for cell in row]
 
 
@@ -191,8 +194,8 @@ def stored(built, name):
 def test_the_rows_are_the_same(built, folder, name):
     macro, options = JOBS[name]
     options, engine = in_database(built, options)
-    metrics = ["mrr", second_metric(options) + "@3"]
-    result = getattr(probe_sql, macro)(**options, **engine, metrics=metrics)
+    metrics = {} if macro == "bias" else {"metrics": ["mrr", second_metric(options) + "@3"]}
+    result = getattr(probe_sql, macro)(**options, **engine, **metrics)
     expected = comparable(result.rows, result.columns, built.schema)
     assert len(result.rows) >= 2
     Path("job.sql").write_text(call(macro, options))
