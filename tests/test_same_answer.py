@@ -73,7 +73,7 @@ JOBS = {
     ),
     "pages": ("evaluate", {"rankings": "paged", "page_size": 3, "sample": 0.5}),
     "arms": ("compare", {"rankings": "clicks", "by": ["device"], **ARMS}),
-    "looks": ("compare", {"rankings": "clicks", "sequential": True, "effect": "5%", **ARMS}),
+    "daily": ("compare", {"rankings": "clicks", "sequential": True, "effect": "5%", **ARMS}),
     "paired": ("compare", TWO_ORDERS | {"columns": {"clicks.run": ""}}),
 }
 REFUSED = {
