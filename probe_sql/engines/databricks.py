@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from probe_sql.engines.address import Address
-from probe_sql.engines.spark import INPUT_FAULTS, OWN_TYPES
+from probe_sql.engines.spark import INPUT_FAULTS, OWN_TYPES, ROUNDS
 from probe_sql.engines.warehouse import TAG, Warehouse
 
 VARIABLES = {
@@ -22,6 +22,11 @@ class Databricks(Warehouse):
     )
     input_faults = INPUT_FAULTS
     own_types = OWN_TYPES
+
+    def advice(self, error: Exception) -> str:
+        if ROUNDS in str(error):
+            return "If that cannot be set, lower --positions; with --logged, give --propensities."
+        return super().advice(error)
 
     def connect(self, address: Address) -> Any:
         from databricks import sql

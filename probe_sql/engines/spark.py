@@ -12,6 +12,8 @@ from probe_sql.errors import InputError
 
 OWN_TYPES = {"timestamp": "timestamptz"}
 INPUT_FAULTS = r"SQLSTATE: (42(?!501)|22)|\[(TABLE_OR_VIEW|PATH)_NOT_FOUND\]|\[UNRESOLVED_COLUMN"
+# The analyser takes a few rounds for each step, and estimating propensities takes a step for each position.
+ROUNDS, MOST_ROUNDS = "spark.sql.analyzer.maxIterations", 2000
 NOT_ITS_OWN = re.compile(
     r"(?i)\.(csv|tsv|txt|jsonl?|ndjson|run|trec|qrels|gz|zst|bz2|xz|feather|arrow|orc)$"
     r"|\.(zip|xls[xm])(/|$)|^https?:|^-$"
@@ -74,11 +76,14 @@ class Spark(Warehouse):
     def execute(self, sql: str) -> Answer:
         self.tag = f"{TAG}-{uuid.uuid4()}"
         add, remove, _ = self.tagging()
+        rounds = self.connection.conf.get(ROUNDS)
         add(self.tag)
         try:
+            self.connection.conf.set(ROUNDS, max(int(rounds), MOST_ROUNDS))
             frame = self.connection.sql(sql)
             return frame.dtypes, list(map(tuple, frame.collect()))
         finally:
+            self.connection.conf.set(ROUNDS, rounds)
             remove(self.tag)
 
     def cancel(self) -> None:

@@ -18,7 +18,8 @@ class Trino(Warehouse):
     def advice(self, error: Exception) -> str:
         if "QUERY_HAS_TOO_MANY_STAGES" in str(error):
             return (
-                "Ask for the metrics that read --items in a call of their own, or a few at a time."
+                "Ask for the metrics that read --items in a call of their own, or a few at a time. "
+                "With --logged, give the --propensities that `bias` writes."
             )
         return super().advice(error)
 

@@ -20,11 +20,13 @@
   {% do probe_sql.metric_slopes(job, keys) %}
   {% do probe_sql.allowances(job, keys) %}
 
-  {% set added = {'nn': 'a.variance', 'n_bn': 'a.covariance'} %}
+  {# A run that scores nothing has no allowance. If it is the baseline, another has been taken for that. #}
+  {% set may_mistake = job.select == 'comparison' and 'run' in job.key.run %}
+  {% set added = {'nn': 'a.variance', 'n_bn': 'CASE WHEN MAX(p.is_baseline * p.nn) OVER () > 0 THEN a.covariance END' if may_mistake else 'a.covariance'} %}
   {% set columns = probe_sql.supersede(job, 'parts', 'plain_parts') %}
   {% call probe_sql.step(job, 'parts', 'With what the error of the propensities adds.', columns) %}
   SELECT {% for name in columns %}p.{{ name }}{% if name in added %} + COALESCE({{ added[name] }}, 0){% endif %} AS {{ name }}{{ ', ' if not loop.last }}{% endfor %}
-  FROM plain_parts AS p
+  FROM {% if may_mistake %}(SELECT p.*, {{ probe_sql.is_baseline(job, 'p') }} AS is_baseline FROM plain_parts AS p){% else %}plain_parts{% endif %} AS p
   {{ 'LEFT' if keys else 'CROSS' }} JOIN allowances AS a
     {%- for name in keys %} {{ 'ON' if loop.first else 'AND' }} {{ probe_sql.slice_key('a', name) }} = {{ probe_sql.slice_key('p', name) }}{% endfor %}
   {% endcall %}

@@ -30,8 +30,10 @@
   {% endcall %}
 
   {% set is_weighed = 'weight' in job.key.amounts %}
+  {# The log's own lists take fewer reads, and will do where they all count and have every slice. #}
+  {% set is_picky = job.options.max_bad or job.log.key.judged %}
   {% set facts = {} %}
-  {% for name in job.key.group %}{% do facts.update({name: 'l.' ~ name}) %}{% endfor %}
+  {% for name in job.key.group %}{% do facts.update({name: ('s.' if name in job.key.run else 'l.') ~ name}) %}{% endfor %}
   {% for name in job.log.key.searched %}{% do facts.update({name: 'e.' ~ name}) %}{% endfor %}
   {% for name in of_click %}{% do facts.update({name: 's.click_' ~ name}) %}{% endfor %}
   {% set slope = '(CASE WHEN s.click_own_ratio < ' ~ probe_sql.number(job.options.max_weight) ~ ' THEN 1 ELSE 0 END) * ' if job.options.max_weight else '' %}
@@ -43,16 +45,16 @@
       {% set effect = ('COALESCE(l.weight, 1) * ' if is_weighed else '') ~ 's.effect_' ~ metric.no %}
     SUM({{ slope }}{{ effect }}) AS slope_{{ metric.no }}, SUM({{ in_evidence }} * {{ effect }}) AS shared_{{ metric.no }}{{ ',' if not loop.last }}
     {% endfor %}
-  FROM lists AS l
-  LEFT JOIN (
+  FROM (
     SELECT s.*,
     {% for metric in job.aggregates %}
       MAX(CASE WHEN s.left_out = 0 THEN s.score_{{ metric.no }} END) {{ probe_sql.over('s', list + probe_sql.those({'view_no': job.needs.views[1:]})) }} - s.score_{{ metric.no }} AS effect_{{ metric.no }}{{ ',' if not loop.last }}
     {% endfor %}
     FROM varied_scores AS s
-  ) AS s ON {{ probe_sql.same('s', 'l', list) }} AND s.left_out > 0
+  ) AS s
+  {% if is_picky %}JOIN lists AS l ON {{ probe_sql.same('l', 's', list) }}{% else %}JOIN log_lists AS l ON l.query_id = s.query_id{% endif %}
   LEFT JOIN log_comparable_lists AS e ON e.query_id = l.query_id
-  WHERE l.is_asked > 0{{ ' AND l.problem IS NULL' if job.options.max_bad }}
+  WHERE s.left_out > 0{{ ' AND l.problem IS NULL' if job.options.max_bad }}
   GROUP BY {{ facts.values() | join(', ') }}
   {% endcall %}
 {% endmacro %}

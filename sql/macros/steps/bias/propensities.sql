@@ -102,13 +102,14 @@
 #}
 {% macro sweep(job, pivot) %}
   {% set slices = probe_sql.bias_slices(job) %}
-  {% set in_row, in_column = 'g.position = ' ~ pivot, 'g.other_position = ' ~ pivot %}
+  {# Spark's analyser has a limit of rounds, and spends some on each implicit cast. #}
+  {% set in_row, in_column = 'g.position = ' ~ probe_sql.bigint(pivot), 'g.other_position = ' ~ probe_sql.bigint(pivot) %}
   {% call probe_sql.step(job, 'sweep_' ~ pivot, 'Solved for position ' ~ pivot ~ '.') %}
   SELECT {{ probe_sql.carry('g', slices + ['position', 'other_position', 'rounding'] + probe_sql.bias_evidence()) }}
-    CASE WHEN {{ in_row }} OR {{ in_column }} THEN 0 ELSE g.entry END - COALESCE(
-      MAX(CASE WHEN {{ in_row }} THEN -1 WHEN {{ in_column }} THEN g.entry END) {{ probe_sql.over('g', slices + ['position']) }}
-      * MAX(CASE WHEN {{ in_column }} THEN 1 WHEN {{ in_row }} THEN g.entry END) {{ probe_sql.over('g', slices + ['other_position']) }}
-      / MAX(CASE WHEN {{ in_row }} AND {{ in_column }} AND g.entry > g.rounding THEN g.entry END) {{ probe_sql.over('g', slices) }}, 0) AS entry
+    CASE WHEN {{ in_row }} OR {{ in_column }} THEN 0e0 ELSE g.entry END - COALESCE(
+      MAX(CASE WHEN {{ in_row }} THEN -1e0 WHEN {{ in_column }} THEN g.entry END) {{ probe_sql.over('g', slices + ['position']) }}
+      * MAX(CASE WHEN {{ in_column }} THEN 1e0 WHEN {{ in_row }} THEN g.entry END) {{ probe_sql.over('g', slices + ['other_position']) }}
+      / MAX(CASE WHEN {{ in_row }} AND {{ in_column }} AND g.entry > g.rounding THEN g.entry END) {{ probe_sql.over('g', slices) }}, 0e0) AS entry
   FROM sweep_{{ pivot - 1 }} AS g
   {% endcall %}
 {% endmacro %}
