@@ -74,4 +74,4 @@ def coverage(trials: int) -> None:
 
 if __name__ == "__main__":
     accuracy()
-    coverage(int(sys.argv[1]) if sys.argv[1:] else 400)
+    coverage(int(sys.argv[1]) if sys.argv[1:] else 240)

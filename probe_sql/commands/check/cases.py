@@ -69,7 +69,7 @@ CASES = [
     Case("stored history", statement=statements.stored_bands),
     # It counts what its second metric counts, and takes its misses from the first.
     Case("gaps, from requests and events", {**LOG, "requests": "searches", "clicks": "events", "within": "30m", "columns": {"run": "model", "clicks.run": ""}, "last": 5, "per_query": True, "metrics": ["hit_rate", "hit_rate@1"]}, "gaps"),
-    Case("position bias", {"rankings": "swaps", "positions": 3}, "bias"),
+    Case("position bias", {"rankings": "swaps", "columns": {"weight": "worth"}, "positions": 3}, "bias"),
     Case("estimated propensities", {"rankings": "orders", "logged": "swaps", "columns": {"run": "run", "unit": ""}, "positions": 2, "metrics": "gain"}, "comparison"),
     Case("the report's curves", {"ranks": "ranks", "candidates": 6, "metrics": "probe(alpha=0.5)"}, "curves"),
     Case("ids that do not match", {**LOG, "relevance": "strangers", "metrics": "mrr"}, statement=statements.item_overlap),

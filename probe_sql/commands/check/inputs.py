@@ -128,8 +128,12 @@ INPUTS = {
     ),
     # Two items change places. Of 12 showings, each has 10 clicks at the top and 5 below.
     "swaps": Input(
-        "query_id BIGINT, search VARCHAR, item_id BIGINT, rank BIGINT, grade BOOLEAN",
-        [(n, "tent", (n + rank) % 2, rank, n < 20 / rank) for n in range(24) for rank in (1, 2)],
+        "query_id BIGINT, search VARCHAR, item_id BIGINT, rank BIGINT, grade BOOLEAN, worth DOUBLE",
+        [
+            (n, "tent", (n + rank) % 2, rank, n < 20 / rank, 0.5)
+            for n in range(24)
+            for rank in (1, 2)
+        ],
     ),
     "orders": Input(
         "run VARCHAR, search VARCHAR, item_id BIGINT, rank BIGINT",

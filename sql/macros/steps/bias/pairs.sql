@@ -57,7 +57,7 @@
   SELECT {{ probe_sql.pick('l', keys) }}
     {%- for name, sql in columns.items() %}
       {%- set value = 'MIN(' ~ sql ~ ')' if is_merged else sql %},
-    {{ value }}{% if name == 'weight' %} / AVG({{ value }}) OVER (){% endif %} AS {{ name }}
+    {{ value }}{% if name == 'weight' %} * COUNT(*) OVER () / SUM({{ value }}) OVER (){% endif %} AS {{ name }}
     {%- endfor %}
   FROM lists AS l
   {{ 'WHERE ' ~ rules | join(' AND ') if rules }}
