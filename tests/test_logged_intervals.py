@@ -105,3 +105,18 @@ def test_it_costs_nothing_without_intervals_or_with_given_propensities():
     assert "allowances" in probe_sql.compile(**job, ci=True)
     assert "allowances" not in probe_sql.compile(**job)
     assert "allowances" not in probe_sql.compile(**job, ci=True, propensities="bias")
+
+
+def test_a_bad_list_that_is_left_out_adds_no_error():
+    rows = LOG.to_pylist()
+    bad = [row | {"request_id": 999, "position": 1, "clicked": 1} for row in rows[:2]]
+    result = probe_sql.compare(
+        rankings=WORLD.runs(),
+        logged=rows + bad,
+        metrics="mrr",
+        baseline="old",
+        max_bad=0.1,
+        positions=4,
+    )
+    (row,) = result.rows
+    assert row["high"] - row["diff"] == approx(margin("mrr", {"new": 1, "old": -1}), rel=1e-6)

@@ -32,18 +32,18 @@
   {% set is_weighed = 'weight' in job.key.amounts %}
   {# The log's own lists take fewer reads, and will do where they all count and have every slice. #}
   {% set is_picky = job.options.max_bad or job.log.key.judged %}
-  {% set facts = {} %}
+  {% set facts, logged = {}, 'e' if is_picky else 'l' %}
   {% for name in job.key.group %}{% do facts.update({name: ('s.' if name in job.key.run else 'l.') ~ name}) %}{% endfor %}
-  {% for name in job.log.key.searched %}{% do facts.update({name: 'e.' ~ name}) %}{% endfor %}
+  {% for name in job.log.key.searched %}{% do facts.update({name: probe_sql.spell('fingerprint', logged ~ '.' ~ name)}) %}{% endfor %}
   {% for name in of_click %}{% do facts.update({name: 's.click_' ~ name}) %}{% endfor %}
   {% set slope = '(CASE WHEN s.click_own_ratio < ' ~ probe_sql.number(job.options.max_weight) ~ ' THEN 1 ELSE 0 END) * ' if job.options.max_weight else '' %}
-  {% set in_evidence = 'COALESCE(e.weight, 0)' if is_weighed else probe_sql.flag('e.query_id IS NOT NULL') %}
-  {% call probe_sql.step(job, 'click_effects', 'What the clicks add to each metric. A capped one has no slope; one that is no evidence on the propensities shares no error with them.') %}
+  {% set as_evidence = logged ~ '.weight * ' if 'weight' in job.log.key.logged_amounts else '' %}
+  {% call probe_sql.step(job, 'click_effects', 'What the clicks add to each metric. A capped one has no slope.') %}
   SELECT
     {% for name, sql in facts.items() %}{{ sql }} AS {{ name }}, {% endfor %}
     {% for metric in job.aggregates %}
       {% set effect = ('COALESCE(l.weight, 1) * ' if is_weighed else '') ~ 's.effect_' ~ metric.no %}
-    SUM({{ slope }}{{ effect }}) AS slope_{{ metric.no }}, SUM({{ in_evidence }} * {{ effect }}) AS shared_{{ metric.no }}{{ ',' if not loop.last }}
+    SUM({{ slope }}{{ effect }}) AS slope_{{ metric.no }}, SUM({{ as_evidence }}{{ effect }}) AS shared_{{ metric.no }}{{ ',' if not loop.last }}
     {% endfor %}
   FROM (
     SELECT s.*,
@@ -52,8 +52,10 @@
     {% endfor %}
     FROM varied_scores AS s
   ) AS s
-  {% if is_picky %}JOIN lists AS l ON {{ probe_sql.same('l', 's', list) }}{% else %}JOIN log_lists AS l ON l.query_id = s.query_id{% endif %}
-  LEFT JOIN log_comparable_lists AS e ON e.query_id = l.query_id
+  JOIN log_lists AS {{ logged }} ON {{ logged }}.query_id = s.query_id
+    {% if is_picky %}
+  JOIN lists AS l ON {{ probe_sql.same('l', 's', list) }}
+    {% endif %}
   WHERE s.left_out > 0{{ ' AND l.problem IS NULL' if job.options.max_bad }}
   GROUP BY {{ facts.values() | join(', ') }}
   {% endcall %}

@@ -42,7 +42,7 @@
   {% endcall %}
 {% endmacro %}
 
-{# Where the clicks name no run, the lists of a query in all runs are one list. Weights average 1, so that their sums still count showings. #}
+{# Where the clicks name no run, the lists of a query in all runs are one list. #}
 {% macro comparable_lists(job) %}
   {% set keys, is_merged = job.key.truth, job.key.truth != job.key.list or job.requests %}
   {% set is_weighed = 'weight' in job.key.logged_amounts %}
@@ -55,9 +55,8 @@
   }) %}
   {% call probe_sql.step(job, 'comparable_lists', 'The lists that can be evidence of position bias.') %}
   SELECT {{ probe_sql.pick('l', keys) }}
-    {%- for name, sql in columns.items() %}
-      {%- set value = 'MIN(' ~ sql ~ ')' if is_merged else sql %},
-    {{ value }}{% if name == 'weight' %} * COUNT(*) OVER () / SUM({{ value }}) OVER (){% endif %} AS {{ name }}
+    {%- for name, sql in columns.items() %},
+    {{ 'MIN(' ~ sql ~ ')' if is_merged else sql }} AS {{ name }}
     {%- endfor %}
   FROM lists AS l
   {{ 'WHERE ' ~ rules | join(' AND ') if rules }}

@@ -41,7 +41,7 @@
   {% set of_row, of_column = probe_sql.over('g', slices + ['position']), probe_sql.over('g', slices + ['other_position']) %}
   {% set on_diagonal = 'MAX(CASE WHEN g.position = g.other_position THEN ' %}
   {% call probe_sql.step(job, 'solved_rows', 'The first column is now minus the propensities, the first row is above 0 where clicks lead back, and the rest is the inverse.') %}
-  SELECT {{ probe_sql.carry('g', slices + ['position', 'other_position'] + probe_sql.bias_evidence()) }}
+  SELECT {{ probe_sql.carry('g', slices + ['position', 'other_position'] + probe_sql.swept_along(job)) }}
     CASE WHEN g.position > 1 AND g.other_position > 1 THEN g.entry ELSE 0 END AS inverse,
     MAX(CASE WHEN g.position = 1 THEN 1 WHEN g.other_position = 1 THEN -g.entry END) {{ of_row }} AS propensity,
     MAX(CASE WHEN g.other_position = 1 THEN 1 WHEN g.position = 1 THEN g.entry END) {{ of_column }} AS leads_back
@@ -53,11 +53,14 @@
     {{ on_diagonal }}g.propensity END) {{ of_column }} AS other_propensity,
     {{ on_diagonal }}{{ is_linked }} END) {{ of_row }} AS is_linked,
     {{ on_diagonal }}{{ is_linked }} END) {{ of_column }} AS other_is_linked,
-    CASE WHEN g.position = g.other_position AND g.propensity > 0 AND g.leads_back > 0 THEN g.propensity / NULLIF(g.inverse, 0) END AS strength,
+    CASE WHEN g.position = g.other_position AND g.propensity > 0 AND g.leads_back > 0 THEN g.propensity / NULLIF(g.inverse{{ ' * g.click_weight' if 'weight' in job.key.logged_amounts }}, 0) END AS strength,
     g.showings - g.clicks AS unclicked
   FROM solved_rows AS g
   {% endcall %}
 {% endmacro %}
+
+{# What is known of a position before the equations are solved. #}
+{% macro swept_along(job) %}{{ return(probe_sql.bias_evidence() + probe_sql.those({'click_weight': 'weight' in job.key.logged_amounts})) }}{% endmacro %}
 
 {% macro balance_equations(job) %}
   {% set slices, positions = probe_sql.bias_slices(job), probe_sql.bias_positions(job) %}
@@ -71,6 +74,9 @@
     {% for k in positions %}
     SUM(m.clicks_here * m.shown_{{ k }} / m.exposure) AS cross_{{ k }},
     {% endfor %}
+    {% if 'weight' in job.key.logged_amounts %}
+    SUM({{ probe_sql.at_position(job, 'm.squares', 'm.position') }}) / NULLIF(SUM(m.clicks_here), 0) AS click_weight,
+    {% endif %}
     COUNT(*) AS pairs, SUM(m.shown_here) AS showings, SUM(m.clicks_here) AS clicks
   FROM (
     SELECT m.*, j.position AS position,
@@ -84,11 +90,11 @@
   {% endcall %}
   {% set outflow = 'SUM(g.flow) ' ~ probe_sql.over('g', slices + ['other_position']) %}
   {% call probe_sql.step(job, 'sweep_1', 'The equations as a matrix, with a row here for each entry. Each of its columns adds up to 0.') %}
-  SELECT {{ probe_sql.carry('g', slices + ['position', 'other_position'] + probe_sql.bias_evidence()) }}
+  SELECT {{ probe_sql.carry('g', slices + ['position', 'other_position'] + probe_sql.swept_along(job)) }}
     CASE WHEN g.position = g.other_position THEN {{ outflow }} ELSE -g.flow END AS entry,
     1e-10 * {{ outflow }} AS rounding
   FROM (
-    SELECT {{ probe_sql.carry('c', slices + ['position'] + probe_sql.bias_evidence()) }}k.position AS other_position,
+    SELECT {{ probe_sql.carry('c', slices + ['position'] + probe_sql.swept_along(job)) }}k.position AS other_position,
       CASE WHEN c.position = k.position THEN 0 ELSE {{ probe_sql.at_position(job, 'c.cross', 'k.position') }} END AS flow
     FROM cross_clicks AS c
     CROSS JOIN first_positions AS k
@@ -105,7 +111,7 @@
   {# Spark's analyser has a limit of rounds, and spends some on each implicit cast. #}
   {% set in_row, in_column = 'g.position = ' ~ probe_sql.bigint(pivot), 'g.other_position = ' ~ probe_sql.bigint(pivot) %}
   {% call probe_sql.step(job, 'sweep_' ~ pivot, 'Solved for position ' ~ pivot ~ '.') %}
-  SELECT {{ probe_sql.carry('g', slices + ['position', 'other_position', 'rounding'] + probe_sql.bias_evidence()) }}
+  SELECT {{ probe_sql.carry('g', slices + ['position', 'other_position', 'rounding'] + probe_sql.swept_along(job)) }}
     CASE WHEN {{ in_row }} OR {{ in_column }} THEN 0e0 ELSE g.entry END - COALESCE(
       MAX(CASE WHEN {{ in_row }} THEN -1e0 WHEN {{ in_column }} THEN g.entry END) {{ probe_sql.over('g', slices + ['position']) }}
       * MAX(CASE WHEN {{ in_column }} THEN 1e0 WHEN {{ in_row }} THEN g.entry END) {{ probe_sql.over('g', slices + ['other_position']) }}
