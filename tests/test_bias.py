@@ -63,6 +63,7 @@ def test_a_ranker_that_never_varies_says_nothing(run):
     assert run("--rankings {log}", command="bias", log=log).refuses("position", "swap")
 
 
+@backends.QUICK
 def test_slices_have_their_own_from_requests_and_clicks(run):
     groups = [
         *SWAPS,
