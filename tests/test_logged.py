@@ -122,7 +122,7 @@ def test_the_notes_say_how_far_to_trust_it(run):
     assert f"effective sample size is {size} of {len(w)} clicks" in notes
     assert f"new: clicks at the cap of --max-weight: {w.count(2)}" in notes
     last = sum(one["items"][5] in set(one["new"][:3]) & set(one["grades"]) for one in requests)
-    assert re.search(f"new: clicks moved .* no propensity.*: {last}\n", notes)
+    assert re.search(f"new: clicks moved up .* underrated: {last}\n", notes)
 
 
 @QUICK
@@ -130,7 +130,7 @@ def test_the_requests_that_some_run_ranks_count_for_all(run):
     runs = {"runs": ranked(r1="b a", r2="b a", r9="a"), "other": ranked(r1="a b", r3="a b", r2="a")}
     alone = run(JOB + "-m gain", **TABLES | runs)
     assert alone.gives(1.25, n=2)
-    assert "no run ranks, left out: 2" in alone.err and "that counts, left out: 1" in alone.err
+    assert "id or text, left out: 2" in alone.err and "that counts, left out: 1" in alone.err
     both = run(JOB + "--rankings {other} -m gain", **TABLES | runs)
     assert both.gives(2.5 / 3, 4 / 3, n=3) and "requests with no list: 1" in both.err
 
@@ -152,6 +152,10 @@ def test_the_requests_that_some_run_ranks_count_for_all(run):
         ({"bias": [*HALF, [2.5, 1]]}, "", ["no whole number"]),
         ({}, "--relevance {log}", ["--relevance does not apply with --logged"]),
         ({}, "--queries relevant", ["would keep the requests that had a click"]),
+        ({}, "--where 'position < 2'", ["would take items from the log", "mrr@3"]),
+        ({}, "--where 'rank < 2'", ["--where reads the log", "no column rank"]),
+        ({}, "--first-rank 0", ["counts from 1. Leave out --first-rank 0"]),
+        ({}, "--first-rank 0 --renumber", ["counts from 1. Leave out --first-rank 0"]),
         ({}, "-c item=sku", ["has no column sku"]),
     ],
 )
@@ -252,3 +256,66 @@ def test_the_report_says_that_its_values_are_estimates(folder):
     assert report.answer.startswith("new leads old on mrr, 0.6420 against 0.4684")
     assert re.search('id="estimated".*effective sample size is 1,291', report.html, re.S)
     assert report.facts.slices and not report.facts.left_out
+
+
+@QUICK
+@pytest.mark.parametrize("order", ["rank", "score"])
+def test_the_log_itself_is_a_baseline_for_a_run_of_texts(run, order):
+    requests = random_requests(8)
+    tables = random_tables(requests, "search", order)
+    tables["runs"] = [row[1:] for row in tables["runs"] if row[0] != "old"]
+    outcome = run("--rankings shown={log} " + JOB + "-m mrr", **tables)
+    as_shown = [one | {"old": one["items"]} for one in requests]
+    expected = means(as_shown, ["mrr"])
+    assert outcome.gives(expected["old", "mrr"], expected["new", "mrr"], n=40)
+
+
+def test_a_run_with_ids_of_its_own_goes_by_its_texts():
+    log = [
+        {
+            "request_id": request,
+            "query": "shoe",
+            "item_id": item,
+            "rank": at,
+            "clicked": request == at - 1,
+        }
+        for request in (1, 2)
+        for at, item in enumerate("ba", 1)
+    ]
+    topics = [
+        {"query_id": 1, "query": "hat", "item_id": "x", "rank": 1},
+        {"query_id": 2, "query": "shoe", "item_id": "a", "rank": 1},
+    ]
+    shouted = [{"query": "SHOE", "item_id": "a", "rank": 1}]
+    job = {"logged": log, "metrics": "mrr"}
+    assert probe_sql.evaluate(rankings=topics, propensities=[1, 0.5], **job)["mrr"] == 1
+    lowered = {"columns": {"text": "LOWER(query)"}, "propensities": {1: 1, 2: 0.5}}
+    assert probe_sql.evaluate(rankings=shouted, **lowered, **job)["mrr"] == 1
+    with pytest.raises(probe_sql.InputError, match=r"request of logged.* rankings.text=query_id"):
+        probe_sql.evaluate(rankings={"shoe": ["a"]}, propensities=[1, 0.5], **job)
+
+
+def test_what_would_make_an_estimate_far_off_is_refused(folder):
+    log = duckdb.sql(f"FROM '{OFFLINE['logged']}'").df()
+    clicked = log[log.groupby("request_id").clicked.transform("max") > 0]
+    tens = duckdb.sql(
+        "SELECT search, 10 * rank AS rank, item_id FROM 'fixtures/offline/new.csv'"
+    ).df()
+    for options, words in [
+        ({"logged": clicked}, "every one of its lists has a click"),
+        ({"positions": 2}, "raise --positions"),
+        ({"rankings": tens}, "add --renumber"),
+    ]:
+        with pytest.raises(probe_sql.InputError, match=words):
+            probe_sql.evaluate(**OFFLINE | options, metrics="mrr")
+    job = {"rankings": tens, "renumber": True, "propensities": probe_sql.bias(rankings=log)}
+    assert probe_sql.evaluate(**OFFLINE | job, metrics="mrr")["mrr"] == approx(0.6420, abs=1e-4)
+
+
+def test_a_metric_of_ones_own_may_have_an_estimate(cli):
+    macro = """{% macro found(k=none) %}
+      {{ return(probe_sql.define_metric('found', k, 'COUNT(h.position)', reweighted='SUM(h.ratio)')) }}
+    {% endmacro %}"""
+    job = "run --logged fixtures/offline/log.csv --rankings fixtures/offline/new.csv --format csv"
+    found, gain = cli(job + " -m found -m gain", {"macros/found.sql": macro}).column("value")
+    assert found == approx(gain)

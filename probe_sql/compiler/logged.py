@@ -1,11 +1,14 @@
 """--logged: shares the settings out between the log's job and that of the runs."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from probe_sql.compiler.metric_choice import chosen_metrics
 from probe_sql.compiler.session import Session
 from probe_sql.errors import InputError
-from probe_sql.options.settings import Settings, without
+from probe_sql.options.kinds import is_number
+from probe_sql.options.settings import Settings, only, without
+from probe_sql.result import Result
 from probe_sql.sources.opening import named_sources
 
 
@@ -18,11 +21,25 @@ def settings_by_job(
     split = session.macros.split_logged(settings, select)
     of_log, of_runs = fields_by_job(settings)
     of_runs["metrics"] = chosen_metrics(settings, session)
+    if "propensities" in settings:
+        of_runs["propensities"] = as_rows(settings["propensities"])
     return (
         without(split["log"], "fields") | of_log,
         without(split["runs"], "fields") | of_runs,
         set(split["shared"]),
     )
+
+
+def as_rows(propensities: Any) -> Any:
+    """In Python they may be what `bias` returned, numbers by position, or numbers in order."""
+    if isinstance(propensities, Result):
+        return [only(row, "position", "propensity") for row in propensities.rows]
+    if not isinstance(propensities, Mapping | list | tuple):
+        return propensities
+    pairs = dict(propensities if isinstance(propensities, Mapping) else enumerate(propensities, 1))
+    if not pairs or not all(map(is_number, pairs.values())):
+        return propensities
+    return [{"position": position, "propensity": float(one)} for position, one in pairs.items()]
 
 
 def fields_by_job(settings: Settings) -> tuple[dict[str, Any], dict[str, Any]]:

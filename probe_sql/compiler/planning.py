@@ -222,6 +222,8 @@ def open_sources(
         for name, source in sources:
             source = own_sql.source(option, source, session) if session.transpiles else source
             table = session.sources.open(option, source, mapping, settings)
+            if settings.get("logged") is True and table.label == "rankings":  # a frame
+                table = replace(table, label="logged")
             tables.append((option, replace(table, name=name or table.name, is_named=bool(name))))
     return tables
 

@@ -17,6 +17,7 @@
     {% for sql in (probe_sql.conjuncts(where) if where else []) %}
       {% do probe_sql.check_not_on_grade(job, sql, table) %}
       {% do probe_sql.check_not_on_clicks(job, sql, table) %}
+      {% do probe_sql.check_condition_on_log(sql, table, job.requests) if job.options.logged %}
       {% if probe_sql.is_about_items(sql, table) %}
         {% do found.of_items.append(probe_sql.with_numbers(sql, table)) %}
       {% elif job.requests and not probe_sql.names_lacked(sql, job.requests) %}

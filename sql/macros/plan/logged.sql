@@ -51,30 +51,46 @@
 {# The log's job knows its table as the rankings. #}
 {% macro as_advice_on_log(text) %}{{ return(modules.re.sub('(-c "?|--fields )rankings([.=])', '\\1logged\\2', text)) }}{% endmacro %}
 
+{# An item that a filter took from the log would take its click from every run, and most from those that move it up. #}
+{% macro check_condition_on_log(sql, table, requests) %}
+  {% for name in probe_sql.names_lacked(sql, table) if not requests %}
+    {{ probe_sql.refuse('--where reads the log, and ' ~ table.label ~ ' has no column ' ~ name ~ '. ' ~ probe_sql.suggestion(name, table.seen)) }}
+  {% endfor %}
+  {% if probe_sql.is_about_items(sql, table) %}
+    {{ probe_sql.refuse('--where: ' ~ sql ~ ' would take items from the log, and so favour its order. For the top of the runs, give a cutoff such as mrr@3; for ads, --drop-items.') }}
+  {% endif %}
+{% endmacro %}
+
 {% macro log_of(job) %}{{ return(job.options.logged if job.options.logged is mapping else none) }}{% endmacro %}
 
-{# Runs with no id of a request rank its text. #}
+{# A run ranks texts unless it has the log's own column of ids. Its ids of another name may well number topics. #}
 {% macro with_text_as_query(job, table) %}
-  {% set is_named = job.options.columns.get('rankings.text') or 'query' not in table.columns %}
-  {% do table.columns.update(query=dict(table.columns.text, is_text=true, joined=true, is_respelt=job.checks)) if is_named and 'text' in table.columns %}
+  {% set log = probe_sql.log_of(job) %}
+  {% set has_texts = 'text' in table.columns and probe_sql.any_has(probe_sql.givers(log, 'text'), 'text') %}
+  {% set is_named = job.options.columns.get('rankings.text') or has_texts and not job.options.columns.get('rankings.query') %}
+  {% if 'text' in table.columns and ('query' not in table.columns or is_named and not probe_sql.has_ids_of_log(log, table)) %}
+    {% do table.columns.update(query=dict(table.columns.text, is_text=true, joined=true, is_respelt=job.checks)) %}
+  {% endif %}
+{% endmacro %}
+
+{% macro has_ids_of_log(log, table) %}
+  {% set ours, theirs = table.columns.query, log.sources[0].columns.query %}
+  {{ return(table.seen and ('parts' in ours or probe_sql.folded(ours.get('name', '')) == probe_sql.folded(theirs.get('name', '-')))) }}
 {% endmacro %}
 
 {% macro ranks_texts(log, table) %}
-  {% set name = probe_sql.folded(table.columns.query.get('name', '')) %}
   {% set text = probe_sql.givers(log, 'text')[0].columns.get('text', {}) %}
   {% set names = probe_sql.usual_names('rankings', 'text') | sum(start=[probe_sql.folded(text.get('name', '-'))]) %}
-  {{ return(table.columns.query.get('is_text') or name and name in names and name != probe_sql.folded(log.sources[0].columns.query.get('name', ''))) }}
+  {% set is_named_so = probe_sql.folded(table.columns.query.get('name', '')) in names and table.columns.query.name != log.sources[0].columns.query.get('name') %}
+  {{ return(table.columns.query.get('is_text') or is_named_so and not probe_sql.has_ids_of_log(log, table)) }}
 {% endmacro %}
 
 {# To the runs' job, the log's clicks are judgments that every run must answer. #}
 {% macro clicks_as_truth(log, sources) %}
   {% set by_text = [] %}
-  {% for table in sources if probe_sql.ranks_texts(log, table) %}{% do by_text.append(table) %}{% endfor %}
-  {% for table in sources if by_text and table not in by_text %}
-    {{ probe_sql.refuse(by_text[0].label ~ ' ranks texts, and ' ~ table.label ~ ' requests. Give every run the same kind of query.') }}
-  {% endfor %}
-  {% do probe_sql.require(probe_sql.givers(log, 'text'), ['text'], ' to match the texts of ' ~ by_text[0].label) if by_text %}
-  {{ return(dict(log.sources[0], option='relevance', slices=none, assumed=[], has_empty_lists=false, by_text=by_text | length > 0, columns={
+  {% for table in sources %}{% do by_text.append(loop.index) if probe_sql.ranks_texts(log, table) %}{% endfor %}
+  {% do probe_sql.require(probe_sql.givers(log, 'text'), ['text'], ' to match the texts of ' ~ sources[by_text[0] - 1].label) if by_text %}
+  {{ return(dict(log.sources[0], option='relevance', slices=none, assumed=[], has_empty_lists=false, by_text=by_text, columns={
     'query': {'type': 'integer' if 'query' in log.key.integer and not by_text else 'text'},
     'item': {'type': 'integer' if 'item' in log.key.integer else 'text'}, 'grade': {'type': 'number'},
   })) }}
@@ -83,7 +99,8 @@
 {#
   The runs' job, with the log's requests as its queries:
     log, runs      the two jobs as they were planned
-    list_id        the column of the log's queries that names a run's list
+    by_text        the numbers of the sources that rank texts
+    mixed          `source_no`, if others rank requests
     propensities   their table, or none where they are estimated
 #}
 {% macro with_log(job) %}
@@ -95,7 +112,8 @@
   {% set log = planned if job.truth.by_text or not propensities else probe_sql.plan(planned.select, dict(planned.planned_from, logged=none)) %}
   {% set key, own = log.key, job.key %}
   {{ return(dict(job,
-    log=log, runs=job, list_id='query_text' if job.truth.by_text else 'query_id', propensities=propensities | first | default(none),
+    log=log, runs=job, by_text=job.truth.by_text,
+    mixed=probe_sql.those({'source_no': 0 < job.truth.by_text | length < job.sources | length}), propensities=propensities | first | default(none),
     truth=none, slices=planned.slices, filters=planned.filters,
     statistics=dict(job.statistics, reads_unit=planned.statistics.reads_unit),
     lists=dict(job.lists, queries='served', every_run_answers=false, attributes=job.lists.attributes + ['logged_position', 'ratio']),
@@ -113,7 +131,7 @@
     'log_of_misses': 'CASE WHEN ' ~ relevant ~ ' THEN CASE WHEN t.ratio = 1 THEN -1000 ELSE ' ~ probe_sql.ln('ABS(1 - t.ratio)') ~ ' END ELSE 0 END',
     'sign_changes': probe_sql.flag(relevant ~ ' AND t.ratio > 1'),
   } %}
-  {{ return(dict(metric, numerator=metric.reweighted, above=above if 'log_of_misses' in metric.reweighted else {}, unbounded=true)) }}
+  {{ return(dict(metric, numerator=metric.reweighted, needs=metric.needs or [], above=above if 'log_of_misses' in metric.reweighted else {}, unbounded=true)) }}
 {% endmacro %}
 
 {# w · Π(1 − w) over the clicks above: its mean is the chance of being the first. SQL has no product, and a factor may be 0 or negative. #}

@@ -18,7 +18,7 @@
 {% endmacro %}
 
 {% macro log_checks(job) %}
-  {% set from_0 = job.log.options.first_rank == 0 and job.options.first_rank == 0 and job.lists.has_ranks %}
+  {% set from_0 = job.options.first_rank == 0 %}
   {% call probe_sql.step(job, 'log_checks', "Check: what the log's own checks found.") %}
   SELECT
     {% for name, there in probe_sql.counts_of_log(job).items() %}
@@ -26,16 +26,24 @@
     {% endfor %}
     {{ probe_sql.carry('t', probe_sql.those({'unplaced_lists': job.audit.unplaced})) }}
     {% if from_0 %}
+    g.top_position AS top_position,
+    {% endif %}
     COALESCE(t.problem, CASE
-      WHEN g.top > 1 AND r.top = 1 THEN {{ probe_sql.message('{log} counts from 1, and the runs from 0. Add -c "logged.rank={name} - 1"', log=job.log.sources[0].label, name=job.log.sources[0].columns.rank.get('name', 'COLUMN')) }}
-      WHEN r.top > 1 THEN {{ probe_sql.message('--first-rank 0 is for the runs too, and one counts from 1. In its place, add -c "logged.rank={name} + 1"', name=job.log.sources[0].columns.rank.get('name', 'COLUMN')) }}
+      WHEN {{ 'FALSE' if job.options.allow_unmatched else 'c.clicked >= 100 AND c.clicked >= t.n' }}
+        THEN {{ probe_sql.message('{log}: every one of its lists has a click, as if the others were left out, which makes the estimates too high. '
+          ~ 'Give the whole log, or if this is it, add --allow-unmatched.', log=job.log.sources[0].label) }}
     END) AS problem
   FROM log_checked_totals AS t
-  CROSS JOIN (SELECT MIN(r.position) AS top FROM log_ranking_rows AS r) AS g
-  CROSS JOIN (SELECT MAX(r.top) AS top FROM (SELECT MIN(r.position) AS top FROM ranking_rows AS r {{ probe_sql.group_by('r', job.key.run) }}) AS r) AS r
-    {% else %}
-    t.problem AS problem
-  FROM log_checked_totals AS t
+  CROSS JOIN (
+    SELECT COUNT(DISTINCT c.query_id) AS clicked
+    FROM log_placed AS c
+    {% if job.log.requests or job.options.max_bad %}
+    JOIN log_queries AS q ON q.query_id = c.query_id AND q.counted > 0
+    {% endif %}
+    WHERE c.position IS NOT NULL AND {{ probe_sql.is_relevant('c.grade', job.options.min_grade) }}
+  ) AS c
+    {% if from_0 %}
+  CROSS JOIN (SELECT MIN(r.position) AS top_position FROM log_ranking_rows AS r) AS g
     {% endif %}
   {% endcall %}
 {% endmacro %}
@@ -46,16 +54,19 @@
 {% macro exposures(job) %}
   {% set run, position = job.key.run, probe_sql.sorted_position(job, 'r') if job.lists.sorted else 'r.position' %}
   {% call probe_sql.step(job, 'sampled', 'Check: some of the logged requests.', keyword=probe_sql.scan_as([{'read_once': true}])) %}
-  SELECT q.query_id AS query_id, {{ probe_sql.as_in_runs(job, 'query', 'q.' ~ job.list_id) }} AS list_id
+  SELECT {{ probe_sql.pick('q', ['query_id'] + job.log.key.searched) }}
   FROM log_lists AS q
   WHERE q.query_id IS NOT NULL
   ORDER BY {{ probe_sql.by_bytes(probe_sql.spell('md5', probe_sql.text('q.query_id'))) }}
   LIMIT {{ probe_sql.requests_sampled() }}
   {% endcall %}
   {% call probe_sql.step(job, 'exposures', "Check: how much of each run's top the log did not show for that request.") %}
-  SELECT {{ probe_sql.carry('r', run) }}COUNT(*) AS top_items, COUNT(*) - COUNT(s.item_id) AS unshown_items
+  SELECT {{ probe_sql.carry('r', run) }}MIN({{ position }}) AS top_position, COUNT(*) AS top_items, COUNT(*) - COUNT(s.item_id) AS unshown_items
   FROM {{ 'sorted_items' if job.lists.sorted else 'ranking_rows' }} AS r
-  JOIN sampled AS q ON q.list_id = r.query_id
+  JOIN (
+    SELECT {{ probe_sql.carry('u', job.mixed) }}q.query_id AS query_id, {{ probe_sql.list_id(job) }} AS list_id
+    FROM sampled AS q {{ probe_sql.each_source(job) }}
+  ) AS q ON q.list_id = r.query_id{% if job.mixed %} AND q.source_no = r.source_no{% endif %}
   LEFT JOIN (
     SELECT DISTINCT s.query_id AS query_id, {{ probe_sql.as_in_runs(job, 'item', 's.item_id') }} AS item_id
     FROM log_ranking_rows AS s
@@ -77,9 +88,12 @@
 {# By name, the sums over a query's clicks h. #}
 {% macro sums_of_ratios(job) %}
   {{ return({
-    'ratios': 'SUM(h.ratio)', 'squared_ratios': 'SUM(h.ratio * h.ratio)',
-    'weighed_clicks': 'COUNT(CASE WHEN h.ratio > 0 THEN 1 END)', 'weightless_clicks': 'COUNT(CASE WHEN h.ratio <= 0 THEN 1 END)',
-    'capped_clicks': 'COUNT(CASE WHEN h.ratio >= ' ~ probe_sql.number(job.options.max_weight) ~ ' THEN 1 END)' if job.options.max_weight,
+    'ratios': 'SUM(CASE WHEN h.relevant THEN h.ratio END)', 'squared_ratios': 'SUM(CASE WHEN h.relevant THEN h.ratio * h.ratio END)',
+    'weighed_clicks': 'COUNT(CASE WHEN h.relevant AND h.ratio > 0 THEN 1 END)',
+    'deep_clicks': 'COUNT(CASE WHEN h.relevant AND h.ratio <= 0 AND h.position < h.logged_position THEN 1 END)',
+    'weightless_clicks': 'COUNT(CASE WHEN h.relevant AND h.ratio <= 0 AND h.position >= h.logged_position THEN 1 END)',
+    'stray_clicks': 'COUNT(CASE WHEN h.relevant AND h.logged_position IS NULL THEN 1 END)',
+    'capped_clicks': 'COUNT(CASE WHEN h.relevant AND h.ratio >= ' ~ probe_sql.number(job.options.max_weight) ~ ' THEN 1 END)' if job.options.max_weight,
   }.items() | selectattr(1) | list if job.log else []) }}
 {% endmacro %}
 
@@ -126,13 +140,35 @@
   {% set answered, unanswered = 'SUM(t.answered) ' ~ of_run, 'SUM(t.unanswered) ' ~ of_run %}
         WHEN {{ answered }} = 0
           THEN {{ probe_sql.message('no list is for a request of {log}: ids look like "{MIN(t.ranked_id) ' ~ of_run ~ '}" here and "{MIN(t.list_id) OVER ()}" there. '
-            ~ 'Name the ids with -c rankings.query= and -c logged.query=, or the texts with -c rankings.text= and -c logged.text=', log=log) }}
+            ~ 'Name the ids with -c rankings.query= and -c logged.query=, or the texts with -c rankings.text={name} and -c logged.text=', log=log, name=job.sources[0].columns.query.get('name', '')) }}
+  {% if job.options.first_rank == 0 %}
+    {% set rank = job.log.sources[0].columns.rank.get('name', 'COLUMN') %}
+    {% set ranked = probe_sql.having(job.sources, 'rank') %}
+    {% set numbers = [] %}
+    {% for table in job.sources %}{% do numbers.append(loop.index) if table in ranked and not job.options.renumber %}{% endfor %}
+    {% set top = 'CASE WHEN s.source_no IN (' ~ numbers | join(', ') ~ ') THEN e.top_position END' if numbers else probe_sql.bigint('NULL') %}
+        WHEN MIN({{ top }}) OVER () = 1 AND MAX({{ top }}) OVER () > 1
+          THEN {{ probe_sql.constant('some runs count their ranks from 0, and some from 1. Give them all the same first rank.') }}
+        WHEN log_checks.top_position > 1 AND MIN({{ top }}) OVER () = 1
+          THEN {{ probe_sql.message('it counts from 0, and {log} counts from 1. Add -c "logged.rank={rank} - 1"', log=log, rank=rank) }}
+        WHEN log_checks.top_position > 1 THEN {{ probe_sql.message('{log} counts from 1. Leave out --first-rank 0.', log=log) }}
+        WHEN MIN({{ top }}) OVER () > 1
+          THEN {{ probe_sql.message('it counts from 1, and --first-rank 0 is for the runs too. In its place, add -c "logged.rank={rank} + 1"', rank=rank) }}
+  {% endif %}
   {% if not job.options.allow_unmatched %}
         WHEN {{ unanswered }} > {{ answered }}
           THEN {{ probe_sql.message('it has no list for {' ~ probe_sql.bigint(unanswered) ~ '} requests that another run ranks' ~ (' (run {t.run})' if 'run' in job.key.run)
             ~ ', and would score 0 on them. The runs must rank the same requests. If it did return nothing for those, add --allow-unmatched.') }}
-        WHEN e.unshown_items = e.top_items
-          THEN {{ probe_sql.message('{log} never showed an item of its top for the same request, so it could earn nothing. '
-            ~ 'If item ids are spelt differently, map them with -c item=; if not, add --allow-unmatched.', log=log) }}
+        WHEN e.unshown_items = e.top_items OR e.top_items >= {{ probe_sql.beyond_chance() }} AND 20 * e.unshown_items > 19 * e.top_items
+          THEN {{ probe_sql.message('{log} hardly or never showed the items of its top for the same requests, so it could earn nothing. If its queries are topics, name their texts with '
+            ~ '-c rankings.text=; if item ids are spelt differently, map them with -c item=; for a long list, give a cutoff; otherwise add --allow-unmatched.', log=log) }}
+        WHEN COALESCE(e.top_position, 2) > 1 AND {{ answered }} >= {{ probe_sql.beyond_chance() }}
+          THEN {{ probe_sql.constant('no list has an item at the first position. To close the gaps between its ranks, add --renumber; to keep them, --allow-unmatched.') }}
+    {% if not job.propensities %}
+      {% set deep = 'SUM(t.deep_clicks) ' ~ of_run %}
+        WHEN {{ deep }} >= {{ probe_sql.beyond_chance() }} AND 50 * {{ deep }} > SUM(t.weighed_clicks) {{ of_run }}
+          THEN {{ probe_sql.message('it moves up {' ~ probe_sql.bigint(deep) ~ '} clicked items from positions that have no propensity, and would be underrated. '
+            ~ 'If the log goes below position {positions}, raise --positions; to let them earn nothing, add --allow-unmatched.', positions=job.options.positions | string) }}
+    {% endif %}
   {% endif %}
 {% endmacro %}

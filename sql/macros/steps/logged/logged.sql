@@ -49,15 +49,23 @@
   {{ sql if kind in job.runs.key.integer else probe_sql.text(sql) }}
 {%- endmacro %}
 
+{# What names a run's list for the logged request q: its text or its id, or else whichever source u goes by. #}
+{% macro list_id(job, query='q.query_id') -%}
+  {%- set id = probe_sql.as_in_runs(job, 'query', query) -%}
+  {% if job.mixed %}CASE WHEN u.source_no IN ({{ job.by_text | join(', ') }}) THEN q.query_text ELSE {{ id }} END{% else %}{{ 'q.query_text' if job.by_text else id }}{% endif %}
+{%- endmacro %}
+
+{% macro each_source(job) %}{% if job.mixed %}CROSS JOIN {{ probe_sql.each_run(dict(job, key={'run': job.mixed}), none) }} AS u{% endif %}{% endmacro %}
+
 {% macro logged_clicks(job) %}
-  {% set by_text = job.list_id != 'query_id' %}
   {% call probe_sql.step(job, 'logged_clicks', 'Each click of the log, at the position where it was shown.') %}
-  SELECT c.query_id AS query_id, {{ probe_sql.as_in_runs(job, 'query', 'q.' ~ job.list_id if by_text else 'c.query_id') }} AS list_id,
+  SELECT {{ probe_sql.carry('u', job.mixed) }}c.query_id AS query_id, {{ probe_sql.list_id(job, 'c.query_id') }} AS list_id,
     {{ probe_sql.as_in_runs(job, 'item', 'c.item_id') }} AS item_id, c.grade AS grade, c.position AS logged_position
   FROM log_placed AS c
-    {% if by_text %}
+    {% if job.by_text %}
   JOIN log_lists AS q ON q.query_id = c.query_id
     {% endif %}
+  {{ probe_sql.each_source(job) }}
   {% endcall %}
 {% endmacro %}
 
@@ -75,7 +83,7 @@
   {% set has_list = 'l.query_id IS NOT NULL' %}
   {% set is_ranked = 'COUNT(l.query_id) OVER (PARTITION BY q.query_id) > 0' if run else has_list %}
   {% call probe_sql.step(job, 'asked', 'Each logged request, for each run.') %}
-  SELECT {{ probe_sql.carry('u', run) }}{{ probe_sql.carry('q', ['query_id'] + facts) }}{{ probe_sql.as_in_runs(job, 'query', 'q.' ~ job.list_id) }} AS list_id
+  SELECT {{ probe_sql.carry('u', run) }}{{ probe_sql.carry('q', ['query_id'] + facts) }}{{ probe_sql.list_id(job) }} AS list_id
   FROM log_queries AS q
     {% if run %}
   CROSS JOIN {{ probe_sql.each_run(job, 'run_lists') }} AS u
@@ -106,7 +114,7 @@
       {%- for name in ['position'] + job.runs.lists.attributes %}, MIN(r.{{ name }}) AS {{ name }}{% endfor %}
     FROM (SELECT r.* FROM {{ 'run_placed' if job.lists.sorted else 'ranking_rows' }} AS r WHERE r.position BETWEEN 1 AND {{ job.needs.depth or probe_sql.largest() }}) AS r
     {# For an inner join, DuckDB would first group all of the runs' rows. #}
-    RIGHT JOIN logged_clicks AS c ON c.list_id = r.query_id AND c.item_id = r.item_id
+    RIGHT JOIN logged_clicks AS c ON c.list_id = r.query_id AND {{ probe_sql.same('c', 'r', job.mixed + ['item_id']) }}
     GROUP BY {% for name in job.key.run %}r.{{ name }}, {% endfor %}c.query_id, c.item_id
   ) AS t
   LEFT JOIN {{ probe_sql.pairs_step(job) }} AS p ON p.position = t.position AND p.other_position = t.logged_position
