@@ -82,7 +82,7 @@ def test_reads_of_the_log_beside_requests(dialect, options, most):
 
 @pytest.mark.parametrize("dialect", ["trino", "clickhouse", "bigquery"])
 @pytest.mark.parametrize(
-    ("options", "most"), [({"propensities": "bias"}, 7), ({}, 11), ({"ci": True, **UNIT}, 24)]
+    ("options", "most"), [({"propensities": "bias"}, 7), ({}, 11), ({"ci": True, **UNIT}, 23)]
 )
 def test_reads_of_a_log_that_judges_other_orders(dialect, options, most):
     sql = probe_sql.compile(rankings="run", logged="log", dialect=dialect, **options)

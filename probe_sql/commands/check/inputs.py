@@ -195,7 +195,11 @@ INPUTS = {
     "looks": Input("position BIGINT, propensity DOUBLE", [(1, 1), (2, 0.5), (3, 0.25), (4, 0.2)]),
     "scored_at": Input(f"{SCORED}, ts TIMESTAMPTZ", [(*row, march(2, 0, 30)) for row in SCORES]),
     "instants": timed("TIMESTAMPTZ", MOMENTS),
-    "timestamps": timed("TIMESTAMP", MOMENTS),
+    # With a date, so that one look-up gives the names of both types.
+    "timestamps": Input(
+        TIMED + "TIMESTAMP, served DATE",
+        [(*row, row[-1].date()) for row in timed("", MOMENTS).rows],
+    ),
     "epochs": timed("BIGINT", list(map(epoch, MOMENTS))),
     "dates": timed("DATE", [date(2026, 3, 1) + timedelta(days) for days in (-1, 7, 8, 15, -1)]),
     # All but the last are in one hour of India's, which starts at half past in UTC.

@@ -14,7 +14,7 @@ from probe_sql.options.kinds import listed
 from probe_sql.sources.opening import Opener
 from probe_sql.sources.roles import ROLES
 
-# Drivers differ over the other types, so only a table that has one is looked up.
+# Drivers differ over the other types, so the first table that has one is looked up.
 PLAIN_TYPES = {"VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN"}
 
 
@@ -28,22 +28,26 @@ class Outcome:
 class Frugal(Engine):
     """Before another engine: it lets no guess look at the data, and asks for no columns twice."""
 
-    def __init__(self, engine: Engine, known: Mapping[str, dict[str, str]]) -> None:
+    def __init__(self, engine: Engine, declared: Mapping[str, dict[str, str]]) -> None:
         super().__init__(engine.dialect, None, {}, compiling=True)
         self.engine, self.last = engine, ""
-        self.known = known  # the columns of some SELECTs
+        self.declared = declared  # the columns of some SELECTs, with DuckDB's types
+        self.names = {name: name for name in PLAIN_TYPES}  # the engine's, for those types
         self.described: dict[str, dict[str, str]] = {}
 
     def describe(self, table: Relation, selected: str = "*") -> dict[str, str]:
         self.last = f"SELECT {selected} FROM {table.sql}"
-        for select, columns in self.known.items():
-            if selected == "*" and select in table.sql:
-                return columns
+        selects = (select for select in self.declared if selected == "*" and select in table.sql)
+        declared = self.declared.get(next(selects, ""), {})
+        if declared and self.names.keys() >= set(declared.values()):
+            return {name: self.names[of] for name, of in declared.items()}
         if self.last not in self.described:
             self.described[self.last] = self.engine.describe(
                 Relation(table.sql, "columns"), selected
             )
-        return self.described[self.last]
+        found = self.described[self.last]
+        self.names = dict(zip(declared.values(), found.values(), strict=False)) | self.names
+        return found
 
     def fetch(self, sql: str) -> tuple[list[str], Rows]:
         self.last = sql
@@ -54,14 +58,14 @@ class Trials:
     def __init__(self, session: Session) -> None:
         macros = session.macros
         self.selects = {name: table.select(macros) for name, table in INPUTS.items()}
-        known = {
+        declared = {
             self.selects[name]: {
                 macros.identifier(one)[1:-1]: of for one, of in table.types.items()
             }
             for name, table in INPUTS.items()
-            if set(table.types.values()) <= PLAIN_TYPES
+            if not table.computed
         }
-        self.engine = Frugal(session.engine, known)
+        self.engine = Frugal(session.engine, declared)
         self.session = replace(session, engine=self.engine)
 
     def statement(self, case: Case) -> str:
