@@ -345,7 +345,7 @@ def compare(
     per_query: bool | None = None,
     positions: int | None = None,
     baseline: str | int | None = None,
-    split: float | str | Sequence[float] | None = None,
+    split: str | Sequence[float] | Mapping[str, float] | None = None,
     sequential: bool | None = None,
     planned_units: int | None = None,
     effect: float | str | None = None,
@@ -414,7 +414,7 @@ def compare(
         per_query: List the queries, the biggest losses first.
         positions: Estimate the bias of this many positions, from the first. Default: 20.
         baseline: The run to compare the others with. Default: the control, or the first.
-        split: The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal.
+        split: The intended sizes of an experiment's arms, baseline first, such as 90,10, or by name, such as control=90,new=10. Default: equal.
         sequential: Give intervals and p-values that hold however often you look, so that an experiment may stop at any look.
         planned_units: The units, of a run and the baseline together, at which `sequential` is sharpest. Choose it before the first look. Default: 2000.
         effect: Add the units, of a run and the baseline together, that are needed to find this difference, such as 0.01, or this lift, such as 2%.
@@ -910,7 +910,7 @@ def report(
     seed_column: str | None = None,
     positions: int | None = None,
     baseline: str | int | None = None,
-    split: float | str | Sequence[float] | None = None,
+    split: str | Sequence[float] | Mapping[str, float] | None = None,
     sequential: bool | None = None,
     planned_units: int | None = None,
     window: int | None = None,
@@ -981,7 +981,7 @@ def report(
         seed_column: Give the mean and standard deviation over these training seeds.
         positions: Estimate the bias of this many positions, from the first. Default: 20.
         baseline: The run to compare the others with. Default: the control, or the first.
-        split: The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal.
+        split: The intended sizes of an experiment's arms, baseline first, such as 90,10, or by name, such as control=90,new=10. Default: equal.
         sequential: Give intervals and p-values that hold however often you look, so that an experiment may stop at any look.
         planned_units: The units, of a run and the baseline together, at which `sequential` is sharpest. Choose it before the first look. Default: 2000.
         window: Compare each period with this many before it. Default: 1440.

@@ -162,3 +162,38 @@ def test_a_querys_seeds_and_buckets_are_not_other_runs(run):
     job += "--popularity {counts} --by popularity"
     assert run(job, log=log(2), **tables).column("value")[:2] == [1, 0]
     assert run(job, log=log(1), **tables).refuses("1 of the 1 queries")
+
+
+def clicks_on(**requests):
+    rows = (f"{arm},{number},x" for arm, numbers in requests.items() for number in numbers)
+    return table("run query_id item_id", " ".join(rows))
+
+
+def test_a_run_that_no_click_names_was_not_shown(run):
+    tables = {"log": arms(old="12", new="12"), "clicks": clicks_on(old="12")}
+    outcome = run("--rankings {log} --clicks {clicks} -m mrr", "compare", **tables)
+    assert outcome.refuses("2 of the 2 queries of run new", "--logged", "--allow-unmatched")
+
+
+@backends.QUICK
+def test_so_too_with_a_file_for_each_run(run):
+    tables = ORDERS | {"clicks": table("shown query_id item_id", "old,r1,a")}
+    outcome = run(f"{SOURCES} --clicks {{clicks}} -c clicks.run=shown", **tables)
+    assert outcome.refuses("4 of the 4 queries", "--logged")
+
+
+@only_duckdb
+@pytest.mark.parametrize(
+    ("new", "clicked", "flags", "values"),
+    [
+        ("12345678", {"old": "12345"}, "", None),
+        ("12345678", {"old": "12345"}, "--allow-unmatched", (0, 5 / 8)),
+        ("12345678", {"old": "1234"}, "", (0, 4 / 8)),  # may be chance
+        ("12345678", {"old": "123456", "new": "7"}, "", (1 / 8, 6 / 8)),  # interleaved
+        ("12345abcde", {"old": "12345"}, "", (0, 5 / 8)),  # an arm with requests of its own
+    ],
+)
+def test_a_run_may_simply_have_no_click(run, new, clicked, flags, values):
+    tables = {"log": arms(old="12345678", new=new), "clicks": clicks_on(**clicked)}
+    outcome = run("--rankings {log} --clicks {clicks} -m mrr " + flags, **tables)
+    assert outcome.gives(*values) if values else outcome.refuses("not to have been shown")

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from probe_sql.commands.fetching import Fetched, fetch_job, for_readers
 from probe_sql.compiler.planning import plan
 from probe_sql.compiler.session import Session, open_session
 from probe_sql.errors import InputError, shortened
-from probe_sql.options.kinds import values
+from probe_sql.options.kinds import bounds, is_number, values
 from probe_sql.options.settings import Settings, without
+from probe_sql.output.cells import EMPTY
 from probe_sql.result import Result
 
 TESTED = ["low", "high", "p_value", "p_holm", "wins", "ties", "losses"]
@@ -68,7 +70,7 @@ def gate(result: Result, fetched: Fetched, limit: float, names_slices: bool = Tr
     """Looked at every day, a bare difference would soon trip it, so --sequential goes by the interval."""
     keys = ["run", *fetched.columns_up_to("metric")[2 if names_slices else -1 :]]
     for row in fetched.dicts():
-        about = " ".join(str(row[name]) for name in keys)
+        about = " ".join(label(row[name]) for name in keys)
         is_reversed = row["metric"] in fetched.metrics_with("lower_is_better")
         drop, least = (
             (row[name] or 0) * (1 if is_reversed else -1)
@@ -87,14 +89,45 @@ def gate(result: Result, fetched: Fetched, limit: float, names_slices: bool = Tr
 
 
 def crossing_notes(rows: Sequence[Row]) -> list[str]:
-    """The statement leaves the count empty for runs that answer the same queries."""
-    return [
-        f"warning: units in both {row['run']} and {row['baseline']}: {row['units_in_both']:,}. "
-        "The test allows for that, but a unit that met both arms may carry one's effect into "
-        "the other. Check the assignment, and that the unit is what was randomised."
-        for row in {row["run"]: row for row in rows}.values()
+    """The statement leaves the counts empty for runs that answer the same queries."""
+    arms = {label(row["run"]): row for row in rows}
+    found = [
+        f"units in both {arm} and {label(row['baseline'])}: {row['units_in_both']:,}"
+        for arm, row in arms.items()
         if row["units_in_both"]
     ]
+    if others := {arm: n for arm, row in arms.items() if (n := row["units_in_others"])}:
+        counts = ", ".join(f"{count:,} of {arm}" for arm, count in others.items())
+        found.append(f"units in several arms besides the baseline: {counts}")
+    return [
+        f"warning: {units}. The test allows for that, but a unit that met both arms may carry one's "
+        "effect into the other. Check the assignment, and that the unit is what was randomised."
+        for units in found
+    ]
+
+
+def label(cell: Any) -> str:
+    return EMPTY if cell is None else str(cell)
+
+
+def intended_shares(split: Any, arms: Sequence[str]) -> list[float]:
+    """Those of --split, which gives them in the arms' order or by name."""
+    shares = values(split)
+    if isinstance(split, Mapping) or any("=" in str(share) for share in shares):
+        named = bounds(split if isinstance(split, Mapping) else shares)
+        if sorted(name for name, _ in named) != sorted(arms):
+            given = ", ".join(name or f"{share} with no name" for name, share in named)
+            raise InputError(
+                f"--split must name each arm once. The arms are {shortened(', '.join(arms))}, "
+                f"and it has {shortened(given)}."
+            )
+        shares = [dict(named)[arm] for arm in arms]
+    if len(shares) != len(arms) or not all(is_number(n) and 0 < n < inf for n in shares):
+        raise InputError(
+            f"--split needs a number above 0 for each of {', '.join(arms)}, in that order or as "
+            f"NAME=NUMBER, and has {shortened(', '.join(map(str, shares)))}."
+        )
+    return shares
 
 
 def split_notes(rows: Sequence[Row], split: Any) -> list[str]:
@@ -108,13 +141,8 @@ def split_notes(rows: Sequence[Row], split: Any) -> list[str]:
     if not counted:
         return []
     sizes = {counted[0]["baseline"]: counted[0]["baseline_units"]} | sizes
-    intended = [1] * len(sizes) if split is None else values(split)
-    if len(intended) != len(sizes) or not all(
-        isinstance(share, int | float) and share > 0 for share in intended
-    ):
-        raise InputError(
-            f"--split needs a number above 0 for each of {', '.join(map(str, sizes))}."
-        )
+    arms = list(map(label, sizes))
+    intended = [1] * len(arms) if split is None else intended_shares(split, arms)
     is_paired = counted[0]["shared_units"] * 2 > counted[0]["run_units"]
     if is_paired and split is None:
         return []
@@ -128,7 +156,7 @@ def split_notes(rows: Sequence[Row], split: Any) -> list[str]:
 
     if (chance := chdtrc(len(sizes) - 1, distance)) >= UNLIKELY:
         return []
-    found = ", ".join(f"{run} {size:,}" for run, size in sizes.items())
+    found = ", ".join(f"{label(run)} {size:,}" for run, size in sizes.items())
     return [
         f"warning: the arms' units ({found}) do not fit a split of {':'.join(map(str, intended))} "
         f"(p = {chance:.1e}). Check the assignment and the logging, or give the intended --split."

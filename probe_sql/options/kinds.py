@@ -51,6 +51,7 @@ WHOLE = Kind(int, "a whole number", "N", lambda value: is_number(value) and valu
 NUMBER = Kind(float, "a number", "NUMBER", is_number)
 AMOUNT = Kind(float | str, "a number or a percentage", "D|P%")
 NUMBERS = Kind(float | str | Sequence[float], "numbers", "LIST", repeats=True)
+SHARES = Kind(str | Sequence[float] | Mapping[str, float], "numbers", "LIST", repeats=True)
 SWITCH = Kind(bool, "true or false", "", of_type(bool))
 MOMENT = Kind(
     str | date, "a time such as 2026-03-01, 2026-03-01T09:00:00+01:00 or now", "TIME", is_moment

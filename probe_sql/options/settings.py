@@ -97,7 +97,11 @@ def is_unset(value: Any) -> bool:
 def over(asked: Settings, from_file: Settings) -> dict[str, Any]:
     given = (name for name in asked if asked[name] is not False)
     displaced = [other for name in given for other in OPTIONS[name].displaces.split()]
-    kept = without(from_file, *displaced)
+    switched_off = {name for name in asked if asked[name] is False}
+    idle = [name for name in from_file if OPTIONS[name].needs in switched_off]
+    kept = without(from_file, *displaced, *idle)
+    if asked.get("per_query") and "seed_column" not in {**kept, **asked}:
+        kept = without(kept, "ci")  # one query has an interval only over seeds
     if "columns" in kept:
         gone = set(displaced) - asked.keys()
         kept["columns"] = columns_left(kept["columns"], asked.get("columns", {}), gone)

@@ -16,6 +16,7 @@ from probe_sql.options.kinds import (
     NUMBERS,
     PATH,
     PLACE,
+    SHARES,
     SOURCE,
     SWITCH,
     TEXT,
@@ -106,7 +107,7 @@ TOPICS = {
     "Rows and columns of the result": [
         Option("by", TEXTS, SLICED | {"bias"}, "Slice by a property of a list: a column, or NAME=EXPR; or by the targets' `popularity`. There may be several.", metavar="COLUMN", in_macros=True),
         Option("every", TEXT, SLICED, "Slice by period.", choices=("hour", "day", "week", "month"), help_in=dict.fromkeys(WATCHING, "The length of a period. Default: day."), in_macros=True),
-        Option("per_query", SWITCH, RUN | {"compare"}, "One row for each query.", default=False, help_in={"compare": "List the queries, the biggest losses first."}, in_macros=True),
+        Option("per_query", SWITCH, RUN | {"compare"}, "One row for each query.", default=False, help_in={"compare": "List the queries, the biggest losses first."}, in_macros=True, displaces="max_drop"),
         Option("parts", SWITCH, RUN, "Add each value's numerator and denominator.", default=False, in_macros=True),
         Option("ci", SWITCH, RUN | {"report"}, "Add standard errors and 95% intervals.", default=False, help_in={"report": "95% intervals. A report always has them."}, in_macros=True),
         Option("seed_column", TEXT, RUN | {"report"}, "Give the mean and standard deviation over these training seeds.", metavar="COLUMN", in_macros=True),
@@ -121,11 +122,11 @@ TOPICS = {
     ],
     "Comparing": [
         Option("baseline", NAME, COMPARING, "The run to compare the others with. Default: the control, or the first.", metavar="RUN", in_macros=True),
-        Option("split", NUMBERS, COMPARING, "The intended sizes of an experiment's arms, baseline first, such as 90,10. Default: equal."),
+        Option("split", SHARES, COMPARING, "The intended sizes of an experiment's arms, baseline first, such as 90,10, or by name, such as control=90,new=10. Default: equal."),
         Option("sequential", SWITCH, COMPARING, "Give intervals and p-values that hold however often you look, so that an experiment may stop at any look.", default=False, in_macros=True, in_history=False),
         Option("planned_units", WHOLE, COMPARING, "The units, of a run and the baseline together, at which --sequential is sharpest. Choose it before the first look. Default: 2000.", minimum=100, maximum=LARGEST, needs="sequential", in_macros=True, in_history=False),
         Option("effect", AMOUNT, {"compare"}, "Add the units, of a run and the baseline together, that are needed to find this difference, such as 0.01, or this lift, such as 2%.", in_macros=True, in_history=False),
-        Option("max_drop", NUMBER, {"compare"}, "Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this; with --sequential, if its whole interval is.", minimum=0, metavar="D"),
+        Option("max_drop", NUMBER, {"compare"}, "Raise an alarm, and exit with 1, if a run is worse than the baseline by more than this; with --sequential, if its whole interval is.", minimum=0, metavar="D", displaces="per_query"),
     ],
     "Monitoring": [
         Option("window", WHOLE, WATCHING, "Compare each period with this many before it.", default=1440, minimum=2, maximum=100_000, in_macros=True, in_history=False),

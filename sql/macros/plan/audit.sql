@@ -42,6 +42,7 @@
       'empty_lists': is_list and probe_sql.doubts_empty_lists(job),
       'shared_queries': has_truth and job.key.run and job.lists.queries == 'judged',
       'shared_clicks': has_truth and probe_sql.may_share_clicks(job),
+      'never_shown': has_own_ids and guarded and job.key.truth[1:] and probe_sql.reads_clicks(job),
     }),
     'counts': probe_sql.those({
       'skipped': job.options.max_bad,

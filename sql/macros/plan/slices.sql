@@ -10,7 +10,7 @@
   {% if options.ci or options.seed_column or job.select == 'comparison' %}
     {% do taken.extend(['se', 'df', 'low', 'high', 'sd', 'seeds', 'baseline', 'diff', 'p_value', 'p_holm', 'wins', 'ties', 'losses']) %}
   {% endif %}
-  {% do taken.extend(['lift', 'lift_low', 'lift_high', 'smallest_effect', 'units_needed', 'units_in_both']) if job.select == 'comparison' %}
+  {% do taken.extend(['lift', 'lift_low', 'lift_high', 'smallest_effect', 'units_needed', 'units_in_both', 'units_in_others']) if job.select == 'comparison' %}
   {% set slices = [] %}
   {% for name in (by | list if by is mapping else probe_sql.listed(by)) %}
     {% if name | lower in taken %}

@@ -30,7 +30,7 @@
     'has_moments': has_moments,
     'reads_unit': has_moments and probe_sql.any_has(of_unit, 'unit'),
     'is_sequential': has_moments and options.sequential,
-    'wanted_effect': probe_sql.wanted_effect(options) if has_moments else none,
+    'wanted_effect': probe_sql.wanted_effect(options, job.metrics) if has_moments else none,
   }) }}
 {% endmacro %}
 

@@ -51,6 +51,7 @@
     SUM(p.shared) {{ of_run }} AS run_shared,
     SUM(p.is_baseline * p.first_units) {{ of_metric }} AS baseline_units,
     {{ probe_sql.units_in_both(job) }} AS units_in_both,
+    SUM(CASE WHEN p.metric_no = {{ probe_sql.metric_of_arms(job) }} THEN p.in_others END) {{ probe_sql.over('p', probe_sql.varying(job, job.key.result_run)) }} AS units_in_others,
     {% endif %}
     {% if job.slices %}
     SUM(p.is_baseline) {{ of_metric }} - SUM(p.in_baseline) {{ of_run }} AS slices_lacked,
@@ -81,13 +82,17 @@
   {% call probe_sql.step(job, 'contrasts', 'The difference. Equal runs differ by the order in which their queries were added up.') %}
   SELECT p.*, {{ probe_sql.for_metrics(job.metrics, 'exponential', 'p.mean - p.b_mean', 'p.diff') }} AS effect
     {%- if has_moments %},
-    p.own_squares + p.b_squares - 2 * p.products{{ ' + p.unseen' if is_sequential }} AS squares,
-    p.b_squares{{ ' + CASE WHEN p.b_units < p.units THEN p.unseen ELSE 0 END' if is_sequential }} AS base_squares
+    p.own_squares + p.b_squares - 2 * p.products + p.unseen AS squares,
+    p.b_squares + CASE WHEN p.b_units < p.units THEN p.unseen ELSE 0 END AS base_squares
     {%- endif %}
   FROM (
     SELECT p.*,
-      {% if is_sequential %}
+      {% if has_moments %}
       CASE WHEN {{ probe_sql.unseen_squares() }} > 0
+        {% if not is_sequential %}
+        -- One look needs the pooled spread only where one arm is far the larger.
+        AND (p.units >= 100 AND p.units > 2 * p.b_units OR p.b_units >= 100 AND p.b_units > 2 * p.units)
+        {% endif %}
         THEN {{ probe_sql.unseen_squares() }} ELSE 0
       END AS unseen,
       {% endif %}
@@ -131,6 +136,7 @@ SELECT p.run_name AS run, p.baseline AS baseline, {{ probe_sql.select_keys(job) 
     p.lift_high AS lift_high,
     {{ probe_sql.smallest_effect(job) }} AS smallest_effect,
     {{ probe_sql.bigint('p.units_in_both') }} AS units_in_both,
+    CASE WHEN p.units_in_both IS NOT NULL THEN {{ probe_sql.bigint('p.units_in_others') }} END AS units_in_others,
   {% endif %}
   {% if wanted %}
     CASE WHEN p.needed < {{ probe_sql.largest() }} THEN {{ probe_sql.bigint('FLOOR(p.needed) + 1') }} END AS units_needed,
@@ -144,11 +150,22 @@ ORDER BY {% if job.options.per_query %}(p.run_value - p.b_value) * {{ probe_sql.
 {% endmacro %}
 
 {#
+  A small arm may have met none of a rare event yet, and so seem to have no spread. This is what the squares of
+  a row p lack of those that pool both arms' spread. It is 0 for arms of one size, and so for paired runs.
+#}
+{% macro unseen_squares() -%}
+  (p.units - p.b_units) * (p.own_squares / NULLIF(p.b_units, 0) - p.b_squares / NULLIF(p.units, 0))
+{%- endmacro %}
+
+{# The number of the metric by which the arms' units are counted. PROBE on lists has only those with a click. #}
+{% macro metric_of_arms(job) %}{{ return((job.metrics | selectattr('over', 'in', ['hits', 'shown']) | list + job.over.predictions)[0].no) }}{% endmacro %}
+
+{#
   The units that a run has in common with the baseline, in any slice, if the two are an experiment's arms. They are
   not if most units gave both the same queries; against a truth that they share, if most of those in common did.
 #}
 {% macro units_in_both(job) -%}
-  {%- set no = (job.metrics | selectattr('over', 'in', ['hits', 'shown']) | list + job.over.predictions)[0].no -%}
+  {%- set no = probe_sql.metric_of_arms(job) -%}
   {%- set of_run = probe_sql.over('p', probe_sql.varying(job, job.key.result_run)) -%}
   {%- set sums = {} -%}
   {%- for name in ['in_both', 'replayed', 'first_units'] -%}

@@ -61,7 +61,11 @@
     CASE WHEN {{ probe_sql.runs_differ(job.key.run, 'CASE WHEN a.listed = 1 THEN a.', ' END', 'OVER (PARTITION BY a.query_id)') }} THEN 1 ELSE 0 END AS is_shared,
   {% endif %}
   {% if 'shared_clicks' in job.audit.guards %}
-    {{ probe_sql.shares_clicks(job) }} AS shares_clicks,
+    {{ probe_sql.has_twin(job, job.key.truth) }} AS shares_clicks,
+  {% endif %}
+  {% if 'never_shown' in job.audit.guards %}
+    {{ probe_sql.has_twin(job, ['query_id']) }} AS has_twin,
+    {{ probe_sql.is_clicked_somewhere(job) }} AS is_clicked_somewhere,
   {% endif %}
     CASE WHEN a.list_problem IS NOT NULL THEN {{ probe_sql.message('query {a.query_id} ') }} || a.list_problem END AS bad_list,
     CASE WHEN a.listed = 1 AND a.query_id IS NULL
@@ -125,6 +129,8 @@
     'shown_items': ('SUM', 'q.shown_items') if 'nothing_hit' in guards,
     'is_shared': ('MAX', 'q.is_shared') if 'shared_queries' in guards,
     'shared_lists': ('SUM', listed ~ ' * q.shares_clicks') if 'shared_clicks' in guards,
+    'twin_lists': ('SUM', listed ~ ' * q.has_twin') if 'never_shown' in guards,
+    'clicked_somewhere': ('SUM', listed ~ ' * q.is_clicked_somewhere') if 'never_shown' in guards,
     'listed_query': ('MIN', 'CASE WHEN ' ~ ('q.has_list IS NOT NULL' if job.requests else 'q.listed = 1') ~ ' THEN q.query_id END') if 'shared_queries' in guards or job.requests,
     'answered': ('SUM', listed ~ ' * q.has_list') if job.requests,
     'unanswered': ('SUM', 'q.counted * ' ~ listed ~ ' * (1 - q.has_list)') if 'unanswered' in counts,

@@ -68,6 +68,9 @@
           THEN {{ probe_sql.message('none of its items is described in {table}, whose ids look like "{' ~ checks ~ '.example_item}". '
             ~ 'Spell them alike, or add --allow-unmatched.', table=table.label) }}
     {% endif %}
+    {% if 'never_shown' in guards %}
+        {{ probe_sql.when_never_shown(job, of_run, of_source) }}
+    {% endif %}
     {% if 'matched_queries' in guards %}
         WHEN SUM(t.matched_queries) {{ of_source }} = 0
           THEN {{ probe_sql.message('no query is also in {truth}: ids look like "{MIN(t.unjudged_query) ' ~ of_source ~ '}" here and '

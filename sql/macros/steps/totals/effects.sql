@@ -1,7 +1,7 @@
 {# How large a difference is, and how large it must be to be found. These steps follow `adjusted`, and read its `multiple` of a standard error. #}
 
 {# --effect, as its `size` and whether that is a share of the baseline. #}
-{% macro wanted_effect(options) %}
+{% macro wanted_effect(options, metrics) %}
   {% if options.effect is none %}{{ return(none) }}{% endif %}
   {% set text = options.effect | string | trim %}
   {% set is_relative = text.endswith('%') %}
@@ -9,19 +9,39 @@
   {% if not 1e-12 <= size <= probe_sql.largest() %}
     {{ probe_sql.refuse('--effect is a difference above 0, such as 0.01, or a share of the baseline, such as 2%, not "' ~ options.effect ~ '".') }}
   {% endif %}
+  {% for metric in metrics if size >= 1 and not is_relative and probe_sql.is_at_most_1(metric) %}
+    {{ probe_sql.refuse('--effect ' ~ text ~ ' is a difference, and ' ~ metric.name ~ ' is at most 1. For a share of the baseline, write --effect ' ~ text ~ '%.') }}
+  {% endfor %}
   {{ return({'size': size * 0.01 if is_relative else size, 'is_relative': is_relative}) }}
 {% endmacro %}
+
+{# Of the true value, which an estimate under --logged may pass. Nothing is known of a user's own metric. #}
+{% macro is_at_most_1(metric) %}
+  {{ return(metric.over == 'predictions' or metric.is_built_in and (not metric.unbounded or metric.name.startswith(('mrr', 'hit_rate')))) }}
+{% endmacro %}
+
+{% macro is_never_negative(metric) %}{{ return(metric.over == 'predictions' or metric.is_built_in and metric.name != 'amri') }}{% endmacro %}
 
 {# The normal quantile of a power of 80%. #}
 {% macro power_quantile() %}{{ return(probe_sql.number(0.8416212335729143)) }}{% endmacro %}
 
 {# Fieller's interval: the lifts L for which the same test finds no difference between diff and L times the baseline. #}
 {% macro lift_step(job) %}
-  {% set margin = probe_sql.smaller(600, 'p.margin') %}
+  {% set margin, floored = probe_sql.smaller(600, 'p.margin'), [] %}
+  {% for metric in job.metrics if probe_sql.is_never_negative(metric) %}{% do floored.append(metric.no) %}{% endfor %}
   {% call probe_sql.step(job, 'lifts', "The difference as a share of the baseline, with Fieller's bounds. There are none if the baseline may be 0.") %}
   SELECT p.*,
     {% for name, sign in [('lift_low', '-'), ('lift_high', '+')] %}
-      {% set bound %}CASE WHEN p.b_spread < 1 THEN (p.lift - p.joint_spread {{ sign }} SQRT(ABS(p.reach))) / (1 - p.b_spread) END{% endset %}
+      {% set scaled %}p.lift - p.joint_spread {{ sign }} SQRT(ABS(p.reach)){% endset %}
+      {% set bound -%}
+    CASE
+        {% if floored and loop.first %}
+      -- A metric that is never negative can lose no more than all of it.
+      WHEN p.metric_no IN ({{ floored | join(', ') }}) AND p.b_spread < 1 AND p.lift >= -1 AND {{ scaled }} < p.b_spread - 1 THEN -1
+        {% endif %}
+      WHEN p.b_spread < 1 THEN ({{ scaled }}) / (1 - p.b_spread)
+    END
+      {%- endset %}
     {{ probe_sql.for_metrics(job.metrics, 'exponential', '(1 + p.lift) * EXP(0 ' ~ sign ~ ' ' ~ margin ~ ') - 1', bound) }} AS {{ name }}{{ ',' if loop.first }}
     {% endfor %}
   FROM (

@@ -14,7 +14,7 @@
     {# An arm's size counts the units that a metric leaves out, such as those that were shown nothing. #}
     {% set is_first, mark = 'q.n > 0' ~ (' AND q.nth' ~ unit.suffix ~ ' = 1' if probe_sql.compared_keys(job) else ''), probe_sql.unit_mark(job, unit) %}
     {% do counts.update(
-      first_units=is_first, in_both=is_first ~ ' AND q.baseline_mark IS NOT NULL',
+      first_units=is_first, in_both=is_first ~ ' AND q.baseline_mark IS NOT NULL', in_others=is_first ~ ' AND q.has_other_arms > 0',
       replayed=(is_first ~ ' AND ' if mark == 'q.n' else '') ~ mark ~ ' = q.baseline_mark',
       shared=is_sampled ~ ' AND ' ~ bd ~ ' IS NOT NULL', wins=gain ~ ' > 1e-12', losses=gain ~ ' < -1e-12') %}
   {% endif %}
@@ -28,7 +28,7 @@
 
 {% macro moment_columns(job) %}
   {{ return(['units', 'nn', 'nd', 'dd']
-    + (['n_bn', 'n_bd', 'd_bn', 'd_bd', 'first_units', 'in_both', 'replayed', 'shared', 'wins', 'losses'] if job.select == 'comparison' else [])) }}
+    + (['n_bn', 'n_bd', 'd_bn', 'd_bd', 'first_units', 'in_both', 'in_others', 'replayed', 'shared', 'wins', 'losses'] if job.select == 'comparison' else [])) }}
 {% endmacro %}
 
 {# Whether `unit_totals` has each unit's `last_query`. #}
@@ -56,6 +56,8 @@
   {% set paired %}
     MAX(CASE WHEN q.is_baseline = 1 AND q.n > 0 THEN {{ probe_sql.unit_mark(job, units[0]) }} END)
       {{ probe_sql.over('q', job.summary.total + ['unit'] + within) }} AS baseline_mark,
+    {{ probe_sql.flag(probe_sql.runs_differ(job.key.run, 'CASE WHEN q.is_baseline = 0 AND q.n > 0 THEN q.', ' END',
+      probe_sql.over('q', job.summary.total + ['unit'] + within))) }} AS has_other_arms,
     {% for unit in units %}
       {% for part in ['numerator', 'denominator'] %}
     MAX(CASE WHEN q.is_baseline = 1 AND {{ unit.n }} > 0 THEN {{ probe_sql.double('COALESCE(' ~ unit[part] ~ ', 0)') }} END)

@@ -36,11 +36,3 @@
   ) AS p
   {% endcall %}
 {% endmacro %}
-
-{#
-  A small arm may have met none of a rare event yet, and so seem to have no spread. This is what the squares of
-  a row p lack of those that pool both arms' spread. It is 0 for arms of one size, and so for paired runs.
-#}
-{% macro unseen_squares() -%}
-  (p.units - p.b_units) * (p.own_squares / NULLIF(p.b_units, 0) - p.b_squares / NULLIF(p.units, 0))
-{%- endmacro %}
