@@ -125,6 +125,17 @@ def write_moving(folder: Path, requests: int, texts: int) -> tuple[Path]:
     return (path,)
 
 
+def write_reordered(folder: Path, requests: int, texts: int) -> tuple[Path, Path]:
+    """The lists of that log upside down, and propensities."""
+    paths = folder / f"reordered-{requests}-{texts}.parquet", folder / "propensities.parquet"
+    if not all(path.exists() for path in paths):
+        log = duckdb.read_parquet(str(write_moving(folder, requests, texts)[0]))
+        log.select("request_id, item_id, 11 - rank AS rank").to_parquet(str(paths[0]))
+        known = "SELECT range AS position, 1 / range AS propensity FROM range(1, 11)"
+        duckdb.sql(known).to_parquet(str(paths[1]))
+    return paths
+
+
 def write_arrays(folder: Path, lists: int, length: int, relevant: int) -> tuple[Path]:
     path = folder / f"arrays-{lists}x{length}.parquet"
     if not path.exists():

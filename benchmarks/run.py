@@ -203,14 +203,21 @@ def raw(folder: Path) -> Races:
 
 @job
 def bias(folder: Path) -> Races:
+    metrics = "-m hit_rate -m mrr -m gain -k 10".split()
     for texts in (10_000, 1_000_000):
         (log,) = generated("moving", folder, 1_000_000, texts)
+        other, known = generated("reordered", folder, 1_000_000, texts)
+        logged = "run", "--rankings", other, "--logged", log, *metrics
+        commands = {
+            "`run`": ("run", "--rankings", log, *metrics),
+            "`bias`": ("bias", "--rankings", log),
+            "`--logged`, `--propensities`": (*logged, "--propensities", known),
+            "`--logged`": logged,
+            "`--logged`, `--ci`": (*logged, "--ci"),
+        }
         yield (
             f"10 million impressions, searches from {texts:,} texts",
-            [
-                ours(one, "--rankings", log, name=f"`{one}`", compared=False)
-                for one in ("run", "bias")
-            ],
+            [ours(*command, name=name, compared=False) for name, command in commands.items()],
         )
 
 
