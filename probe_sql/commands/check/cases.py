@@ -50,7 +50,7 @@ CASES = [
     Case("close scores and ties", {"rankings": "scored", "logged": "served", "propensities": "looks", "columns": {"score": "score"}, "max_weight": 3, "per_query": True, "by": "note", "metrics": "mrr@10"}),
     Case("columns of unknown type", {"rankings": "scored_at", "columns": {"score": "score", "time": "ts"}, "per_query": True, "every": "hour", "metrics": "mrr"}, statement=statements.in_own_sql, sees_columns=False),
     Case("filters and a sample", {**LOG, "clicks": "clicks", "columns": {"run": "model", "clicks.run": ""}, "where": "rank < 65 AND user_id <> 'u3'", "drop_items": "ad", "sample": 0.3, "candidates": 2 * FAR, "metrics": ["mrr", "probe(alpha=0)"]}),
-    Case("latest lists, in your own SQL", {"rankings": "bad_scores", "clicks": "clicks", "columns": {"score": "score", "rankings.time": "ts", "rankings.run": "'shown'", "clicks.run": "'shown'"}, "last": 3, "every": "day", "max_bad": 0.5, "metrics": "precision"}, statement=statements.in_own_sql),
+    Case("latest lists, in your own SQL", {"rankings": "bad_scores", "clicks": "clicks_of_a_run", "columns": {"score": "score", "rankings.time": "ts", "run": "served_by"}, "last": 3, "every": "day", "max_bad": 0.5, "metrics": "precision"}, statement=statements.in_own_sql),
     Case("refusals", {"rankings": "faults", "columns": {"run": "model"}, "metrics": "mrr"}),
     Case("weeks, bounds and long ids", {"rankings": ["instants", "timestamps", "epochs", "dates"], "columns": {"time": "ts"}, "since": "2026-03-01", "until": "2026-03-16", "every": "week", "timezone": "America/New_York", "per_query": True, "metrics": "mrr"}),
     Case("times as text", {"rankings": "written_times", "columns": {"time": "ts"}, "every": "hour", "timezone": "Asia/Kolkata", "metrics": ["mrr@10", "ndcg@3"]}),

@@ -74,6 +74,7 @@ REQUESTS = {
     "q4": ("u3", None, march(5)),
     "q5": ("u3", "TV", march(5, 13)),
 }
+CLICKS = [("q1", "b"), ("q1", "c"), ("q2", "d"), ("q2", "a"), ("q3", "c"), ("q4", "a"), ("q5", "b")]
 # Each list's items, with their positions and grades. 1, 33 and 65 have the same bit of a word.
 LISTS = {
     ("control", "q1"): [("a", 1, 0), ("b", 2, 2), ("c", 3, 1)],
@@ -149,9 +150,9 @@ INPUTS = {
             ("q6", "a", 1, 1),
         ],
     ),
-    "clicks": Input(
-        "query_id VARCHAR, item_id VARCHAR",
-        [("q1", "b"), ("q1", "c"), ("q2", "d"), ("q2", "a"), ("q3", "c"), ("q4", "a"), ("q5", "b")],
+    "clicks": Input("query_id VARCHAR, item_id VARCHAR", CLICKS),
+    "clicks_of_a_run": Input(
+        "query_id VARCHAR, item_id VARCHAR, served_by VARCHAR", [(*row, "A") for row in CLICKS]
     ),
     # q6 has no list, and is logged twice.
     "searches": Input(
@@ -322,13 +323,14 @@ INPUTS = {
         ],
     ),
     "bad_scores": Input(
-        "query_id VARCHAR, item_id VARCHAR, score DOUBLE, grade BIGINT, ts BIGINT",
+        "query_id VARCHAR, item_id VARCHAR, score DOUBLE, grade BIGINT, ts BIGINT, "
+        "served_by VARCHAR",
         [
-            ("q1", "a", 1, 1, 1772358001),
-            ("q2", "a", nan, 1, 1772358002),
-            ("q3", "a", 1, 1, 1772358003),
-            ("q3", "b", 2, 0, 1772358003),
-            ("q4", "a", 1, 1, 1772358004),
+            ("q1", "a", 1, 1, 1772358001, "A"),
+            ("q2", "a", nan, 1, 1772358002, "A"),
+            ("q3", "a", 1, 1, 1772358003, "A"),
+            ("q3", "b", 2, 0, 1772358003, "A"),
+            ("q4", "a", 1, 1, 1772358004, "A"),
         ],
     ),
     "history": Input(
