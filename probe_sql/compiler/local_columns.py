@@ -75,8 +75,8 @@ def flatten(
         for role, parts in binding.roles.items()
         if not table.column(parts[0]) and local.macros.array_path(parts[0])
     }
-    source = {"from": table.sql, "label": table.label, "columns": in_array}
-    source = local.macros.unnest(source, binding.option)
+    source = {"from": table.sql, "label": table.label, "read_once": table.read_once}
+    source = local.macros.unnest({**source, "columns": in_array}, binding.option)
     if in_array:
         table = replace(table, sql=source["from"], has_empty_lists=True)
         item = source["columns"]["item"]
