@@ -118,7 +118,7 @@
 
 {# Of a row of `sorted_items`. Beside a run of scores, a run of ranks keeps its own. #}
 {% macro sorted_position(job, table) -%}
-  {% if job.lists.keeps_gaps %}COALESCE({{ table }}.logged_position, {{ table }}.position){% else %}{{ table }}.position{% endif %}
+  {% if job.lists.keeps_gaps %}COALESCE({{ table }}.logged_position, {{ probe_sql.bigint(table ~ '.position') }}){% else %}{{ table }}.position{% endif %}
 {%- endmacro %}
 
 {# An aggregate over a list's rows: the score below which no row can change a result, so need not be sorted. #}
