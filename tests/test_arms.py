@@ -119,3 +119,17 @@ def test_a_key_that_a_flag_leaves_no_use_for_is_dropped(cli, keys, command):
     log = "model,request_id,user_id,rank\ncontrol,1,1,2\nnew,1,1,1\n"
     outcome = cli(f"{command} --ranks log.csv -m mrr", {"probe.toml": keys, "log.csv": log})
     assert "new" in outcome.out and "Error" not in outcome.err
+
+
+@pytest.mark.parametrize("more", [{}, {"effect": "5%"}, {"sequential": True}])
+def test_metrics_that_are_no_means_are_compared_too(more):
+    # Old shows only b, and never hits. New shows a or c, and hits half of the time.
+    log = [
+        {"run": run, "query_id": query, "item_id": item, "rank": 1, "clicked": item == "a"}
+        for run, items in {"old": "bbbb", "new": "acac"}.items()
+        for query, item in enumerate(items)
+    ]
+    metrics = ["mrr", "coverage", "composite(diversity_weight=0)"]
+    result = probe_sql.compare(rankings=log, baseline="old", metrics=metrics, candidates=4, **more)
+    composite = 0.4 * 0.5 / 0.8 + 0.4 * 0.5 / 0.6
+    assert result.column("diff") == pytest.approx([0.5, 0.25, composite])

@@ -17,10 +17,10 @@
 
 {# Of the true value, which an estimate under --logged may pass. Nothing is known of a user's own metric. #}
 {% macro is_at_most_1(metric) %}
-  {{ return(metric.over == 'predictions' or metric.is_built_in and (not metric.unbounded or metric.name.startswith(('mrr', 'hit_rate')))) }}
+  {{ return(metric.over == 'predictions' or metric.get('is_built_in') and (not metric.unbounded or metric.name.startswith(('mrr', 'hit_rate')))) }}
 {% endmacro %}
 
-{% macro is_never_negative(metric) %}{{ return(metric.over == 'predictions' or metric.is_built_in and metric.name != 'amri') }}{% endmacro %}
+{% macro is_never_negative(metric) %}{{ return(metric.over == 'predictions' or metric.get('is_built_in') and metric.name != 'amri') }}{% endmacro %}
 
 {# The normal quantile of a power of 80%. #}
 {% macro power_quantile() %}{{ return(probe_sql.number(0.8416212335729143)) }}{% endmacro %}
